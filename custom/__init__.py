@@ -1,0 +1,1 @@
+"""Your own estimators and functions. Name them in params.yaml as custom.MODULE.NAME."""

@@ -1,0 +1,1 @@
+"""One table and one target in, a reproducible machine-learning study out."""

@@ -1,0 +1,37 @@
+"""The four kinds of column. A table's dtypes carry them from stage to stage."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+Kind = Literal["number", "category", "text", "date"]
+
+
+def kind_of(column: pd.Series) -> Kind:
+    if isinstance(column.dtype, pd.CategoricalDtype) or pd.api.types.is_bool_dtype(column):
+        return "category"
+    if pd.api.types.is_datetime64_any_dtype(column):
+        return "date"
+    return "number" if pd.api.types.is_numeric_dtype(column) else "text"
+
+
+def columns_of(table: pd.DataFrame, *kinds: Kind) -> list[str]:
+    return [str(name) for name, column in table.items() if kind_of(column) in kinds]
+
+
+def as_floats(columns: pd.DataFrame | pd.Series) -> np.ndarray:
+    """Copy numbers into an array, with NaN for missing and infinite cells."""
+    values = columns.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def is_whole(column: pd.Series) -> bool:
+    return kind_of(column) == "number" and not np.nansum(as_floats(column) % 1)
+
+
+def is_free_text(sample: list[str], distinct: int, cells: int) -> bool:
+    """Tell sentences from labels: they run to several words, and seldom repeat."""
+    words = sum(len(value.split()) for value in sample) / max(len(sample), 1)
+    return (words >= 3 and distinct > max(10, 0.3 * cells)) or (words >= 6 and distinct > 500)

@@ -1,0 +1,54 @@
+"""Errors that the user can mend. They end a run with one message and no traceback."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+from tabstudy.core.text import listing
+
+
+class StudyError(Exception):
+    """A mistake in the params or the data. The message names the cause and the remedy."""
+
+
+def params_error(key: str, problem: str) -> StudyError:
+    return StudyError(f"params.yaml: {key}: {problem}")
+
+
+def suggest(name: object, choices: Iterable[object]) -> str:
+    """Name the closest choice or, where none is close, list them."""
+    by_folded = {str(choice).casefold(): str(choice) for choice in choices}
+    close = get_close_matches(str(name).casefold(), by_folded, n=1)
+    if close:
+        return f"Did you mean {by_folded[close[0]]!r}?"
+    return f"Choose from {listing(by_folded.values())}."
+
+
+def require_columns(
+    key: str, names: Iterable[str], columns: Iterable[str], table: str = "the table"
+) -> None:
+    present = dict.fromkeys(columns)
+    for name in names:
+        if name not in present:
+            raise params_error(key, f"no column {name!r} in {table}. {suggest(name, present)}")
+
+
+def first_line(error: BaseException) -> str:
+    """Describe another library's exception in one line."""
+    return f"{type(error).__name__}: {next(iter(str(error).strip().splitlines()), '')}"
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Exit with the message alone. Any other exception is a bug, and keeps its traceback."""
+    try:
+        yield
+    except StudyError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"{place}{error.strerror or error}")
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)

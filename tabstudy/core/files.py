@@ -1,0 +1,78 @@
+"""Write stage outputs so that equal results give equal bytes."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# The last digits of a float differ between processors, so tracked text keeps only these.
+DIGITS = 6
+FORMULA = re.compile(r"\s*(?:=|[-+@](?!\s*$|[\d.,]+(?:[eE][-+]?\d+)?$))|[\t\r]")
+
+
+def prepared(path: str | Path) -> Path:
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def read_json(path: str | Path) -> Any:
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def write_json(path: str | Path, content: Any) -> None:
+    text = json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False)
+    prepared(path).write_text(text + "\n", encoding="utf-8", newline="\n")
+
+
+def write_metrics(path: str | Path, metrics: Mapping[str, Any]) -> None:
+    """Round the numbers and omit the undefined ones, which would make DVC's JSON invalid."""
+    write_json(path, _rounded(metrics))
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        found = {key: _rounded(item) for key, item in value.items()}
+        return {key: item for key, item in found.items() if item is not None}
+    if isinstance(value, float | np.floating):
+        return float(f"{value:.{DIGITS}g}") if math.isfinite(value) else None
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def write_parquet(path: str | Path, table: pd.DataFrame) -> None:
+    """The index, which numbers the source's rows, is stored too. Unused levels are not."""
+    levels = table.select_dtypes("category")
+    table = table.copy(deep=False)
+    for name, column in levels.items():
+        if not column.value_counts(sort=False).all():
+            table[name] = column.cat.remove_unused_categories()
+    table.to_parquet(prepared(path), use_dictionary=list(levels))
+
+
+def _as_text(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+
+
+def write_csv(path: str | Path, table: pd.DataFrame, *, exact: bool = False) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    safe = table.copy(deep=False)
+    for name, column in table.select_dtypes(["object", "string", "category"]).items():
+        escaped = {cell: _as_text(cell) for cell in column.dropna().unique()}
+        if any(cell is not text for cell, text in escaped.items()):
+            safe[name] = column.astype(object).map(escaped)
+    safe.rename(columns=_as_text).to_csv(
+        prepared(path),
+        index=False,
+        lineterminator="\n",
+        float_format=None if exact else f"%.{DIGITS}g",
+    )
+
+
+def write_tables(folder: str | Path, tables: Mapping[str, pd.DataFrame]) -> None:
+    for name, table in tables.items():
+        write_csv(Path(folder) / f"{name}.csv", table)

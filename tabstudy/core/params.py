@@ -1,0 +1,100 @@
+"""Read one section of params.yaml into the model that owns it."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, TypeVar
+
+import yaml
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from tabstudy.core import yaml12
+from tabstudy.core.errors import StudyError, params_error, suggest
+
+PARAMS_FILE = Path("params.yaml")
+Label = bool | int | float | str
+
+
+def _as_list(value: Any) -> Any:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+T = TypeVar("T")
+# A list that may also be written as one bare value, as in `-S cluster.k=5`.
+Several = Annotated[list[T], BeforeValidator(_as_list)]
+
+
+class Options(BaseModel):
+    """A mapping of params that refuses unknown keys."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, Mapping) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key {key!r}. {suggest(key, cls.model_fields)}")
+        return given
+
+
+class Section(Options):
+    """A top-level section of params.yaml."""
+
+    key: ClassVar[str]
+
+
+def option(default: Any, comment: str, **limits: Any) -> Any:
+    """Declare a param with its default and the comment that params.yaml shows above it."""
+    return Field(default, description=comment, **limits)
+
+
+S = TypeVar("S", bound=Section)
+
+
+@cache
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        document = yaml12.parse(text)
+    except yaml.YAMLError as error:
+        raise StudyError(f"params.yaml is not valid YAML: {error}") from error
+    if not isinstance(document, dict):
+        raise StudyError("params.yaml must hold sections such as `ingest:` and `target:`.")
+    return document
+
+
+def load_document() -> dict[str, Any]:
+    return _parse(PARAMS_FILE.read_text(encoding="utf-8"))
+
+
+def parse_section(model: type[S], document: Mapping[str, Any]) -> S:
+    try:
+        return model.model_validate(document.get(model.key) or {})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        # pydantic adds the member of a union that it tried, such as "list[int]", to the place.
+        place = [str(part) for part in fault["loc"] if "[" not in str(part)]
+        problem = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "missing":
+            problem = "this key is required."
+        elif fault["type"] != "value_error":
+            problem = f"{problem[0].lower()}{problem[1:]}; got {yaml12.inline(fault['input'])}."
+        raise params_error(".".join([model.key, *place]), problem) from error
+
+
+def load_params(model: type[S]) -> S:
+    return parse_section(model, load_document())
+
+
+def load_seed() -> int:
+    seed = load_document().get("seed")
+    if type(seed) is not int or not 0 <= seed < 2**31:
+        raise params_error("seed", f"must be a whole number from 0 to {2**31 - 1}; got {seed!r}.")
+    return seed

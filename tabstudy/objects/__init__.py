@@ -1,0 +1,1 @@
+"""Python objects from outside a stage: named by import path, or saved in a file."""
