@@ -1,0 +1,1 @@
+"""Ordered cleaning steps, the ledger, and the rows that are set aside."""

@@ -1,0 +1,40 @@
+"""The `clean` and `target` sections."""
+
+from typing import Literal
+
+from tabstudy.cleaning.steps import Step
+from tabstudy.core.params import Label, Section, option
+
+
+class CleanParams(Section):
+    """Cleaning. reports/clean/ledger.csv counts the rows before and after each step."""
+
+    key = "clean"
+
+    steps: list[Step] = option(
+        [],
+        """Run in order. Conditions and expressions are SQL. Any step can say `why`.
+  - {step: missing_codes, codes: [-9999], columns: [age]}   (no columns: all of them)
+  - {step: keep, where: age >= 18}
+  - {step: unlabelled, where: status = 'open'}   (set aside, to be predicted)
+  - {step: drop_missing, columns: [age]}
+  - {step: deduplicate, columns: [id]}
+  - {step: recode, columns: [plan], rules: [{old: [gold, silver], new: paid}]}
+  - {step: derive, name: bmi, expression: weight / height ^ 2}
+  - {step: bin, column: age, name: age_band, edges: [30, 60]}""",
+    )
+
+
+class TargetParams(Section):
+    """What to predict."""
+
+    key = "target"
+
+    column: str = option(..., "Rows where it is empty are set aside, to be predicted.")
+    task: Literal["auto", "classification", "regression"] = option(
+        "auto",
+        "classification or regression. With auto, labels and a few whole numbers are classes.",
+    )
+    positive: Label | None = option(
+        None, "The class to detect, of two. With null: yes, true, the larger number, or the rarer."
+    )

@@ -1,0 +1,207 @@
+"""The cleaning steps. Column steps are replayed on new data; row steps are not."""
+
+from abc import abstractmethod
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, model_validator
+
+from tabstudy.cleaning.expressions import evaluate, names_in
+from tabstudy.columns.kinds import as_floats, columns_of, kind_of
+from tabstudy.core.errors import StudyError
+from tabstudy.core.params import Label, Options, Several
+from tabstudy.core.text import listing
+
+
+class BaseStep(Options):
+    step: str
+    # The reason, shown in the ledger. `dvc exp run -S` drops comments inside lists, but not this.
+    why: str = ""
+
+    @abstractmethod
+    def reads(self) -> list[str]:
+        """The columns that must exist."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """A few words for the ledger."""
+
+
+class RowStep(BaseStep):
+    @abstractmethod
+    def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
+        """True for each row that goes on."""
+
+
+class ColumnStep(BaseStep):
+    @abstractmethod
+    def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
+        """The new or altered columns. Each cell may depend on its own row only."""
+
+
+class NewColumn(ColumnStep):
+    """A step that makes one column out of those that it reads."""
+
+    name: str
+
+
+class Condition(RowStep):
+    where: str
+
+    def reads(self) -> list[str]:
+        return names_in(self.where)
+
+    def describe(self) -> str:
+        return f"{self.step} where {self.where}"
+
+    def matches(self, table: pd.DataFrame) -> pd.Series:
+        found = evaluate(self.where, table)
+        if not pd.api.types.is_bool_dtype(found):
+            raise StudyError(
+                f"`{self.where}` must be true or false for each row, as in `age > 18`."
+            )
+        return found.fillna(False).astype(bool)
+
+
+class Keep(Condition):
+    step: Literal["keep"]
+
+    def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
+        return self.matches(table)
+
+
+class Unlabelled(Condition):
+    step: Literal["unlabelled"]
+
+    def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
+        return ~self.matches(table)
+
+
+class ColumnList(BaseStep):
+    columns: Several[str] = []
+
+    def reads(self) -> list[str]:
+        return self.columns
+
+    def describe(self) -> str:
+        where = f" in {listing(self.columns, 4)}" if self.columns else ""
+        return self.step.replace("_", " ") + where
+
+
+class DropMissing(ColumnList, RowStep):
+    step: Literal["drop_missing"]
+
+    def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
+        # A row that lacks only its label is set aside for prediction instead.
+        cells = table[self.columns] if self.columns else table.drop(columns=target, errors="ignore")
+        return cells.notna().all(axis="columns")
+
+
+class Deduplicate(ColumnList, RowStep):
+    step: Literal["deduplicate"]
+
+    def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
+        return ~table.duplicated(self.columns or None)
+
+
+class MissingCodes(ColumnList, ColumnStep):
+    step: Literal["missing_codes"]
+    codes: Several[Label]
+
+    def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
+        changed = {}
+        for name in [name for name in self.columns or table if name in table]:
+            column = table[name]
+            if (coded := _is_among(column, self.codes)).any():
+                nullable = {"int64": "Int64", "bool": "boolean"}.get(str(column.dtype))
+                changed[name] = column.astype(nullable or column.dtype).mask(coded)
+        return changed
+
+
+class Rule(Options):
+    old: Several[Label]
+    new: Label | None
+
+
+class Recode(ColumnList, ColumnStep):
+    step: Literal["recode"]
+    rules: list[Rule] = Field(min_length=1)
+
+    def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
+        names = self.columns or columns_of(table, "category")
+        return {name: self._recode(table[name]) for name in names if name in table}
+
+    def _recode(self, column: pd.Series) -> pd.Series:
+        values = column.astype(object)
+        for rule in self.rules:
+            values[_is_among(column, rule.old)] = rule.new
+        to_words = any(isinstance(rule.new, str | bool) for rule in self.rules)
+        if kind_of(column) == "number" and not to_words:
+            return pd.to_numeric(values).convert_dtypes()
+        text = values.map(_label_text, na_action="ignore").astype("str")
+        return text if kind_of(column) == "text" else text.astype("category")
+
+
+class Derive(NewColumn):
+    step: Literal["derive"]
+    expression: str
+
+    def reads(self) -> list[str]:
+        return names_in(self.expression)
+
+    def describe(self) -> str:
+        return f"derive {self.name} = {self.expression}"
+
+    def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
+        return {self.name: evaluate(self.expression, table)}
+
+
+class Bin(NewColumn):
+    """Each edge closes the bin below it, and the outer bins are open, so no value is lost."""
+
+    step: Literal["bin"]
+    column: str
+    edges: list[float] = Field(min_length=1)
+    labels: list[str] = []
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if any(low >= high for low, high in pairwise(self.edges)):
+            raise ValueError(f"edges must rise; got {self.edges}.")
+        if self.labels and not len(self.labels) == len(set(self.labels)) == len(self.edges) + 1:
+            raise ValueError(f"these edges make {len(self.edges) + 1} bins: give each a label.")
+        return self
+
+    def reads(self) -> list[str]:
+        return [self.column]
+
+    def describe(self) -> str:
+        return f"bin {self.column} into {self.name}"
+
+    def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
+        if kind_of(table[self.column]) != "number":
+            raise StudyError(f"{self.column!r} is not a number column, so it cannot be binned.")
+        edges = [_label_text(edge) for edge in self.edges]
+        inner = [f"{low} to {high}" for low, high in pairwise(edges)]
+        labels = self.labels or [f"up to {edges[0]}", *inner, f"over {edges[-1]}"]
+        values = as_floats(table[self.column])
+        codes = np.where(np.isnan(values), -1, np.searchsorted(self.edges, values))
+        return {self.name: pd.Series(pd.Categorical.from_codes(codes, labels), table.index)}
+
+
+Step = Annotated[
+    Keep | Unlabelled | DropMissing | Deduplicate | MissingCodes | Recode | Derive | Bin,
+    Field(discriminator="step"),
+]
+
+
+def _label_text(label: Label) -> str:
+    return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)
+
+
+def _is_among(column: pd.Series, labels: list[Label]) -> pd.Series:
+    if kind_of(column) == "number":
+        return column.isin([label for label in labels if not isinstance(label, str)])
+    return column.astype("str").isin([_label_text(label) for label in labels])

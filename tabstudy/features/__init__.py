@@ -1,0 +1,1 @@
+"""Choose the feature columns and turn them into a matrix."""

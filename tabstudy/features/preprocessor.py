@@ -1,0 +1,134 @@
+"""Turn a table's columns into the matrix that a model takes."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from tabstudy.columns.kinds import as_floats, columns_of
+from tabstudy.columns.target import Task
+from tabstudy.features.categorical import CategoryEncoder
+from tabstudy.features.numeric import DATE_PARTS, Imputer, Scaler, calendar_parts
+from tabstudy.features.recipes import Recipe
+from tabstudy.features.text import TextEncoder
+from tabstudy.objects.imports import build
+
+Matrix = Any  # a NumPy array or, with a column for each word, a SciPy sparse matrix
+
+
+class Preprocessor(TransformerMixin, BaseEstimator):
+    """The matrix holds the scaled numbers first, then 0/1 columns, then text.
+
+    `names_` labels its columns, and `sources_` gives the table's column behind each.
+    """
+
+    def __init__(self, recipe: Recipe, task: Task | None, seed: int) -> None:
+        self.recipe = recipe
+        self.task = task
+        self.seed = seed
+
+    def fit(self, table: pd.DataFrame, y: np.ndarray | None = None) -> Self:
+        self.fit_transform(table, y)
+        return self
+
+    def fit_transform(self, table: pd.DataFrame, y: np.ndarray | None = None) -> Matrix:
+        recipe = self.recipe
+        self.numbers_, self.dates_ = columns_of(table, "number"), columns_of(table, "date")
+        self.categories_ = {
+            name: CategoryEncoder(table[name], recipe.max_levels)
+            for name in columns_of(table, "category")
+        }
+        self.texts_ = {
+            name: TextEncoder(recipe.text, words=recipe.words, seed=self.seed)
+            for name in columns_of(table, "text")
+        }
+        codes = self._codes(table)
+        summaries = {
+            name: encoder.fit_summaries(codes[name], y, self.task, self.seed)
+            for name, encoder in self.categories_.items()
+        }
+        numbers = self._numbers(table, list(summaries.values()))
+        self.imputer_ = Imputer(numbers) if recipe.impute else None
+        numbers, marks = self._impute(numbers)
+        self.scaler_ = Scaler(numbers, recipe.scale)
+        words = [encoder.fit_transform(table[name]) for name, encoder in self.texts_.items()]
+        matrix = self._join(numbers, marks, codes, words)
+        self._name_columns({name: found.shape[1] for name, found in summaries.items()})
+        self.steps_ = []
+        for component in recipe.steps:
+            step = build(component.estimator, component.params, self.seed, "features.steps")
+            matrix = step.fit_transform(matrix, y)
+            self.steps_.append(step)
+            self._rename_columns(step, matrix.shape[1])
+        return matrix
+
+    def transform(self, table: pd.DataFrame) -> Matrix:
+        codes = self._codes(table)
+        summaries = [encoder.summaries(codes[name]) for name, encoder in self.categories_.items()]
+        numbers, marks = self._impute(self._numbers(table, summaries))
+        words = [encoder.transform(table[name]) for name, encoder in self.texts_.items()]
+        matrix = self._join(numbers, marks, codes, words)
+        for step in self.steps_:
+            matrix = step.transform(matrix)
+        return matrix
+
+    def original_units(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """Each matrix column is (value - centre) / spread. None where that does not hold."""
+        if not self.scaler_.is_affine or not all(map(_selects, self.steps_)):
+            return None
+        centre, spread = self.scaler_.centre, self.scaler_.spread
+        rest = (self.steps_[0].n_features_in_ if self.steps_ else len(self.names_)) - len(centre)
+        centre, spread = np.append(centre, np.zeros(rest)), np.append(spread, np.ones(rest))
+        for step in self.steps_:
+            centre, spread = centre[step.get_support()], spread[step.get_support()]
+        return centre, spread
+
+    def _codes(self, table: pd.DataFrame) -> dict[str, np.ndarray]:
+        return {name: encoder.codes(table[name]) for name, encoder in self.categories_.items()}
+
+    def _numbers(self, table: pd.DataFrame, summaries: list[np.ndarray]) -> np.ndarray:
+        dates = [calendar_parts(table[name]) for name in self.dates_]
+        return np.hstack([as_floats(table[self.numbers_]), *dates, *summaries])
+
+    def _impute(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self.imputer_.transform(numbers) if self.imputer_ else (numbers, numbers[:, :0])
+
+    def _join(
+        self, numbers: np.ndarray, marks: np.ndarray, codes: dict[str, np.ndarray], words: list[Any]
+    ) -> Matrix:
+        levels = [encoder.indicators(codes[name]) for name, encoder in self.categories_.items()]
+        dense = np.hstack([self.scaler_.transform(numbers), marks, *levels])
+        if not dense.shape[1] + sum(block.shape[1] for block in words):
+            return np.zeros((len(dense), 1))  # models refuse a matrix with no columns
+        if any(map(sparse.issparse, words)):
+            return sparse.hstack([sparse.csr_matrix(block) for block in [dense, *words]], "csr")
+        return np.ascontiguousarray(np.hstack([dense, *words]) if words else dense)
+
+    def _name_columns(self, summary_widths: dict[str, int]) -> None:
+        found = [(name, name) for name in self.numbers_]
+        found += [(name, f"{name} ({part})") for name in self.dates_ for part in DATE_PARTS]
+        for name, width in summary_widths.items():
+            parts = ["frequency", *(f"target mean {at}" for at in range(1, width))][:width]
+            found += [(name, f"{name} ({part})") for part in parts]
+        marked = self.imputer_.marked if self.imputer_ else []
+        found += [(found[at][0], f"{found[at][1]} is missing") for at in marked]
+        for name, encoder in self.categories_.items():
+            found += [(name, f"{name} = {level}") for level in encoder.levels[: encoder.shown]]
+        for name, text in self.texts_.items():
+            found += [(name, f"{name}: {word}") for word in text.names]
+        found = found or [("(nothing)", "(nothing)")]
+        self.sources_, self.names_ = [pair[0] for pair in found], [pair[1] for pair in found]
+
+    def _rename_columns(self, step: Any, width: int) -> None:
+        if _selects(step):
+            kept = np.flatnonzero(step.get_support())
+            self.sources_ = [self.sources_[at] for at in kept]
+            self.names_ = [self.names_[at] for at in kept]
+        else:
+            self.sources_ = self.names_ = [f"{type(step).__name__} {at + 1}" for at in range(width)]
+
+
+def _selects(step: Any) -> bool:
+    return hasattr(step, "get_support")

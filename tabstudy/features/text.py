@@ -1,0 +1,60 @@
+"""Free text: word weights, reduced by latent semantic analysis (LSA) for dense models."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tabstudy.features.params import TextParams
+
+MOST_WORDS = 30_000
+
+
+class TextEncoder:
+    def __init__(self, params: TextParams, *, words: bool, seed: int) -> None:
+        self.params, self.words, self.seed = params, words, seed
+        self.names: list[str] = []
+        self.axes: np.ndarray | None = None
+
+    def fit_transform(self, column: pd.Series) -> Any:
+        # Tables without text need not wait for these imports.
+        from sklearn.decomposition import TruncatedSVD
+        from sklearn.feature_extraction.text import TfidfVectorizer
+
+        weighted = self.params.weighting == "tfidf"
+        self.vectorizer = TfidfVectorizer(
+            stop_words=self.params.stop_words,
+            min_df=self.params.min_documents,
+            max_df=self.params.max_share,
+            max_features=MOST_WORDS,
+            use_idf=weighted,
+            norm="l2" if weighted else None,
+        )
+        try:
+            weights = self.vectorizer.fit_transform(_documents(column))
+        except ValueError:  # no word is left, so the column says nothing
+            return self.transform(column)
+        vars(self.vectorizer).pop("_stop_words_id", None)  # a memory address, new on each run
+        self.names = self.vectorizer.get_feature_names_out().tolist()
+        if not self.words and min(weights.shape) > self.params.components:
+            lsa = TruncatedSVD(self.params.components, random_state=self.seed).fit(weights)
+            # One factor for all axes keeps their proportions, at the size of a scaled number.
+            self.axes = (lsa.components_.T / np.sqrt(lsa.explained_variance_.max())).astype("f4")
+            self.names = [f"topic {number + 1}" for number in range(self.params.components)]
+        return self._reduced(weights)
+
+    def transform(self, column: pd.Series) -> Any:
+        if not self.names:
+            return np.empty((len(column), 0))
+        weights = self.vectorizer.transform(_documents(column))
+        vars(self.vectorizer).pop("_stop_words_id", None)
+        return self._reduced(weights)
+
+    def _reduced(self, weights: Any) -> Any:
+        if self.axes is not None:
+            return weights @ self.axes
+        return weights if self.words else weights.toarray()
+
+
+def _documents(column: pd.Series) -> list[str]:
+    return column.astype("str").fillna("").tolist()

@@ -1,0 +1,1 @@
+"""Turn a source, as it was saved, into a typed table and its schema."""

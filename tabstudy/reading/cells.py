@@ -1,0 +1,88 @@
+"""A table whose rows and columns are found, but whose cells are not yet interpreted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tabstudy.core.errors import StudyError
+from tabstudy.core.text import listing
+
+# These mean "no value" in every column.
+BLANKS = [
+    *["", "?", "nan", "NaN", "NAN", "NaT", "<NA>", "null", "NULL", "Null", "\\N", "n/a", "N/A"],
+    *["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"],
+    *["#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#ERROR!"],
+]
+# These mean it among numbers and dates, in any letter case. Elsewhere they may be real labels.
+GAPS = [
+    *["na", "n.a.", "n.a", "nd", "n.d.", "none", "nil", "missing", "unknown"],
+    *["-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", ".", "..", "...", "*"],
+]
+
+
+@dataclass
+class Cells:
+    """Columns of text, or of the types that a Parquet file or a data frame gave them."""
+
+    columns: dict[str, pa.Array]
+    header: int = 1
+    separator: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.columns.values()), []))
+
+    def require(self, names: Sequence[str], source: str) -> None:
+        if absent := [name for name in names if name not in self.columns]:
+            close = get_close_matches(absent[0], set(self.columns) - set(names), n=1)
+            hint = f"Is it {close[0]!r}?" if close else "Empty cells are fine, if it is unknown."
+            raise StudyError(f"{source} has no column {listing(absent)}, which is needed. {hint}")
+
+
+def unique_names(names: Sequence[object]) -> list[str]:
+    """Trim the names, call the empty ones column_N, and number the repeats."""
+    trimmed = [" ".join(str(name).strip().splitlines()) for name in names]
+    given = set(trimmed)
+    found: dict[str, None] = {}
+    for position, name in enumerate(trimmed, 1):
+        stem = candidate = name or f"column_{position}"
+        copy = 1
+        while candidate in found or (candidate != name and candidate in given):
+            copy += 1
+            candidate = f"{stem}_{copy}"
+        found[candidate] = None
+    return list(found)
+
+
+def cell_text(value: object) -> str:
+    """Spell a workbook's or a JSON record's value as a clean CSV file would."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def text_array(values: Sequence[object]) -> pa.Array:
+    return pc.utf8_trim_whitespace(pa.array(map(cell_text, values), pa.large_string()))
+
+
+def from_frame(frame: pd.DataFrame) -> Cells:
+    columns = [_array(column) for _, column in frame.items()]
+    return Cells(dict(zip(unique_names(list(frame.columns)), columns, strict=True)))
+
+
+def _array(column: pd.Series) -> pa.Array:
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype == object:
+        return text_array(column.astype(object).where(column.notna(), None).tolist())
+    array = pa.table({"cells": pa.array(column)})["cells"].combine_chunks()
+    if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
+        return array
+    if pa.types.is_timestamp(array.type):
+        return array.cast(pa.timestamp("us"), safe=False)
+    if pa.types.is_string(array.type) or pa.types.is_large_string(array.type):
+        return pc.utf8_trim_whitespace(array.cast(pa.large_string()).fill_null(""))
+    return text_array(array.to_pylist())

@@ -1,0 +1,207 @@
+"""Decide the kind of one column, and convert its cells to that kind."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tabstudy.columns.kinds import is_free_text
+from tabstudy.core.text import counted, listing
+from tabstudy.reading.cells import BLANKS, GAPS, text_array
+from tabstudy.reading.dates import Datings, clock_hours
+from tabstudy.reading.numbers import Numerals, all_match, any_match
+from tabstudy.reading.params import DateOrder, DecimalMark
+from tabstudy.reading.schema import Column
+
+# A column stays numeric with this share of words in it, if its numbers are this varied.
+STRAY_SHARE, VARIED = 0.1, 10
+# Past this many labels, letter case may be what tells identifiers apart.
+MOST_FOLDED = 1000
+SAMPLE = 2000
+FLAGS = {"true": True, "false": False}
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How the file at large spells what a single column leaves open."""
+
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    # False for files with semicolons, where 1.234 is as likely to be a thousand.
+    point_is_safe: bool = True
+
+
+class Spelled:
+    """A column of text as its distinct values, so that each is parsed once."""
+
+    def __init__(self, cells: pa.Array) -> None:
+        encoded = cells.dictionary_encode()
+        known = pc.invert(pc.is_in(encoded.dictionary, pa.array(BLANKS, cells.type)))
+        known = known.to_numpy(zero_copy_only=False)
+        self.values = encoded.dictionary.filter(known)
+        self.codes = np.where(known, known.cumsum() - 1, -1)[encoded.indices.to_numpy()]
+        self.counts = np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+
+    @cached_property
+    def gaps(self) -> np.ndarray:
+        found = pc.is_in(pc.utf8_lower(self.values), pa.array(GAPS, self.values.type))
+        return np.asarray(found)
+
+    @cached_property
+    def numerals(self) -> Numerals:
+        return Numerals(self.values)
+
+    @cached_property
+    def datings(self) -> Datings:
+        return Datings(self.values)
+
+    def mostly(self, readable: pa.Array) -> bool:
+        """Whether the cells that are not readable are few enough to be slips."""
+        mask = np.asarray(readable)
+        strays = self.counts[~mask & ~self.gaps].sum()
+        allowed = STRAY_SHARE * self.counts.sum() if mask.sum() > VARIED else 0
+        return bool(mask.any() and strays <= allowed)
+
+    def spread(self, parsed: pa.Array) -> pa.Array:
+        return parsed.take(pa.array(self.codes, mask=self.codes < 0))
+
+
+def _plain_floats(cells: pa.Array, conventions: Conventions) -> pa.Array | None:
+    """Most cells of a big table are floats that Arrow reads as they stand."""
+    if conventions.decimal != "." or not any_match(cells[:SAMPLE], r"^-?\d+\.\d*[1-9]"):
+        return None
+    try:
+        return pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+
+
+class ColumnReader:
+    def __init__(self, name: str, cells: pa.Array, conventions: Conventions) -> None:
+        self.name, self.cells, self.conventions = name, cells, conventions
+        self.notes: list[str] = []
+        is_text = pa.types.is_large_string(cells.type)
+        self.typed = _plain_floats(cells, conventions) if is_text else cells
+
+    @cached_property
+    def spelled(self) -> Spelled:
+        is_text = pa.types.is_large_string(self.cells.type)
+        return Spelled(self.cells if is_text else text_array(self.cells.to_pylist()))
+
+    def infer(self) -> Column:
+        if self.typed is not None:
+            is_date = pa.types.is_timestamp(self.typed.type)
+            return Column(name=self.name, kind="date" if is_date else "number")
+        spelled = self.spelled
+        values = spelled.values.filter(~spelled.gaps)
+        if not len(values):
+            return (
+                self.labels() if len(spelled.values) > 1 else Column(name=self.name, kind="number")
+            )
+        if all_match(values, r"(?i)^(true|false)$"):
+            return Column(name=self.name, kind="category", form="flag")
+        if any_match(values[:SAMPLE], r"\d"):
+            if spelled.mostly(spelled.numerals.readable):
+                return (
+                    self.labels() if _are_codes(values) else Column(name=self.name, kind="number")
+                )
+            is_clock = any_match(values[:SAMPLE], r"^\d\d?[:.]\d\d")
+            hours = clock_hours(spelled.values).is_valid() if is_clock else None
+            # 10.03.04 is a date, but no date has a month or a day of 00.
+            if spelled.mostly(spelled.datings.readable) and not any_match(
+                values, r"^\d\d\.\d\d\.00$|^\d\d\.00\."
+            ):
+                return Column(name=self.name, kind="date")
+            if hours is not None and spelled.mostly(hours):
+                return Column(name=self.name, kind="number", form="clock")
+        if is_free_text(values[:SAMPLE].to_pylist(), len(values), spelled.counts.sum()):
+            return Column(name=self.name, kind="text")
+        return self.labels()
+
+    def labels(self) -> Column:
+        """A category, with the commonest spelling of labels that differ by case or spaces."""
+        spelled = self.spelled
+        if len(spelled.values) > MOST_FOLDED:
+            return Column(name=self.name, kind="category")
+        kept: dict[str, str] = {}
+        for _, label in sorted(zip(-spelled.counts, spelled.values.to_pylist(), strict=True)):
+            kept.setdefault(_folded(label), label)
+        if merged := sorted(set(spelled.values.to_pylist()) - set(kept.values())):
+            self.notes.append(
+                f"{self.name}: joined {listing(merged, 3)} to labels that differ only by letter "
+                "case or spaces."
+            )
+        return Column(name=self.name, kind="category", levels=sorted(kept.values()))
+
+    def convert(self, column: Column) -> pd.Series:
+        if column.kind == "text":
+            return self.spelled.spread(self.spelled.values).to_pandas()
+        if column.kind == "category" and not column.form:
+            return self._categories(column.levels)
+        typed = self.typed
+        if typed is not None and column.form != "flag":
+            if pa.types.is_timestamp(typed.type) == (column.kind == "date"):
+                return _series(typed)
+        parsed = self._parse(column)
+        strays = ~np.asarray(parsed.is_valid()) & ~self.spelled.gaps
+        if strays.any():
+            self.notes.append(
+                f"{self.name}: {counted(self.spelled.counts[strays].sum(), 'cell')} with no "
+                f"{column.form or column.kind} ({listing(self.spelled.values.filter(strays), 3)}) "
+                "read as missing."
+            )
+        return _series(self.spelled.spread(parsed))
+
+    def _parse(self, column: Column) -> pa.Array:
+        spelled, usual = self.spelled, self.conventions
+        if column.form == "flag":
+            meaning = FLAGS | {"1": True, "0": False}
+            found = [meaning.get(value.lower()) for value in spelled.values.to_pylist()]
+            return pa.array(found, pa.bool_())
+        if column.form == "clock":
+            return clock_hours(spelled.values)
+        if column.kind == "date":
+            return spelled.datings.parse(self.name, usual.date_order)
+        return spelled.numerals.parse(self.name, usual.decimal, point_is_safe=usual.point_is_safe)
+
+    def _categories(self, levels: list[str]) -> pd.Series:
+        values = self.spelled.values.to_pandas()
+        if levels:
+            # pandas and spreadsheets read the code 007 as 7.
+            known = {level.lstrip("0") or "0": level for level in levels if level.isdecimal()}
+            known |= {_folded(level): level for level in levels}
+            values = values.map(lambda label: known.get(_folded(label), label)).astype("str")
+        codes, labels = pd.factorize(values, sort=True)
+        return pd.Series(
+            pd.Categorical.from_codes(np.append(codes, -1)[self.spelled.codes], labels)
+        )
+
+
+def _folded(label: str) -> str:
+    return " ".join(label.split()).casefold()
+
+
+def _are_codes(values: pa.Array) -> bool:
+    """Digits with a leading zero, or too many of them for a 64-bit integer to hold."""
+    if any_match(values, r"[.,]\d"):
+        return False
+    longest = values.filter(pc.match_substring_regex(values, r"^-?\d{19,}$")).to_pylist()
+    return any_match(values, r"^0\d+$") or any(abs(int(cell[:30])) >= 2**63 for cell in longest)
+
+
+def _series(array: pa.Array) -> pd.Series:
+    """Integers stay exact beside missing cells."""
+    if pa.types.is_floating(array.type) or not (array.null_count < len(array)):
+        if not (pa.types.is_timestamp(array.type) or pa.types.is_boolean(array.type)):
+            return array.cast(pa.float64()).to_pandas()
+    if pa.types.is_integer(array.type) and array.type != pa.uint64():
+        array = array.cast(pa.int64())
+    nullable = {
+        pa.int64(): pd.Int64Dtype(),
+        pa.uint64(): pd.UInt64Dtype(),
+        pa.bool_(): pd.BooleanDtype(),
+    }
+    return array.to_pandas(types_mapper=nullable.get if array.null_count else None)

@@ -1,0 +1,1 @@
+"""Divide rows into training and test sides, and into folds."""

@@ -1,0 +1,82 @@
+"""The units that a split may not divide: an entity's rows, a moment's rows, or copies of a row."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from tabstudy.columns.kinds import is_whole, kind_of
+from tabstudy.core.errors import params_error, require_columns
+from tabstudy.core.text import counted
+from tabstudy.splitting.params import SplitParams
+
+# Equal rows count as copies when they are this many times commoner than chance would make them.
+BEYOND_CHANCE = 2
+
+
+def find_units(table: pd.DataFrame, target: str, params: SplitParams) -> np.ndarray:
+    """Number each row's unit from 0, in order of time or else of first appearance."""
+    if params.by == "plain":
+        return np.arange(len(table))
+    if params.by == "time":
+        return _moments(table, str(params.time))
+    if params.by == "stratified":
+        return find_copies(table, target)
+    require_columns("split.group", params.group, table.columns)
+    groups = table.groupby(params.group, sort=False).ngroup().to_numpy(na_value=-1, dtype=np.int64)
+    # A row that names no entity stands alone.
+    groups = np.where(groups < 0, -1 - np.arange(len(table)), groups)
+    return _joined(pd.factorize(groups)[0], find_copies(table.drop(columns=params.group), target))
+
+
+def _moments(table: pd.DataFrame, name: str) -> np.ndarray:
+    require_columns("split.time", [name], table.columns)
+    if kind_of(table[name]) not in ("date", "number"):
+        raise params_error("split.time", f"{name!r} holds no dates. List it in ingest.dates.")
+    if missing := table[name].isna().sum():
+        raise params_error(
+            "split.time",
+            f"{name!r} is empty in {counted(missing, 'row')}. Add a drop_missing step for it.",
+        )
+    return pd.factorize(table[name], sort=True)[0]
+
+
+def find_copies(table: pd.DataFrame, target: str) -> np.ndarray:
+    """Give copies of a row one number, whatever their labels and record numbers.
+
+    In a table of a few coarse columns, different things have equal rows. Those are no copies:
+    holding them out together would test the model on combinations that it has never seen.
+    """
+    rows = len(table)
+    alone = np.arange(rows)
+    pattern = np.zeros(rows, dtype=np.int64)
+    chance, combinations = 1.0, 1
+    for name, column in table.items():
+        if name == target:
+            continue
+        codes, levels = pd.factorize(column, use_na_sentinel=False)
+        if len(levels) == rows:
+            if kind_of(column) == "text" or (kind_of(column) == "number" and not is_whole(column)):
+                return alone
+            continue  # a record number or a time stamp, which a copy gets anew
+        pattern, distinct = pd.factorize(pattern * len(levels) + codes)
+        if len(distinct) == rows:
+            return alone
+        chance *= _pairs(codes) / (rows * (rows - 1) / 2)
+        combinations *= len(levels)
+    expected = chance * rows * (rows - 1) / 2
+    coarse = combinations <= rows and pattern.max() < rows / 20
+    return alone if coarse or _pairs(pattern) <= BEYOND_CHANCE * expected else pattern
+
+
+def _pairs(codes: np.ndarray) -> float:
+    counts = np.bincount(codes)
+    return float((counts * (counts - 1) / 2).sum())
+
+
+def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The smallest units that divide neither kind."""
+
+    rows = len(first)
+    links = coo_array((np.ones(rows), (first, second + rows)), shape=(2 * rows, 2 * rows))
+    return pd.factorize(connected_components(links, directed=False)[1][first])[0]
