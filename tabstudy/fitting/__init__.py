@@ -1,0 +1,1 @@
+"""Fit candidates on folds: in parallel, sharing work, and never twice."""

@@ -1,0 +1,68 @@
+"""Get the fits of candidates on folds: from the cache where it has them, else from workers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from tabstudy.core.workers import Workers, job_count
+from tabstudy.fitting.cache import FitCache, FitKeys, cache_folder
+from tabstudy.fitting.fits import FoldFit, fit_groups
+from tabstudy.fitting.problem import Candidate, Problem
+from tabstudy.fitting.shortcuts import find_shortcut
+
+# Enough tasks to keep the workers evenly busy, and few enough that sending them costs little.
+TASKS_PER_WORKER = 24
+Fits = dict[Candidate, dict[int, FoldFit]]
+
+
+class Fitter:
+    def __init__(self, problem: Problem, label: str = "fitting") -> None:
+        self.problem, self.label = problem, label
+        self.computed = self.reused = 0
+        self._workers = Workers(problem)
+        self._cache = FitCache(cache_folder())
+        self._key = FitKeys(problem)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._workers.__exit__(failure)
+        self._cache.close()
+
+    def fit(self, candidates: Sequence[Candidate], folds: Iterable[int]) -> Fits:
+        folds = list(folds)
+        wanted = {self._key(found, fold): (found, fold) for fold in folds for found in candidates}
+        known = self._cache.load(wanted)
+        self.reused += len(known)
+        tasks = self._tasks([job for key, job in wanted.items() if key not in known])
+        results = self._workers.map(fit_groups, tasks, self.label)
+        for fits, (fold, groups) in zip(results, tasks, strict=True):
+            keys = [self._key(candidate, fold) for group in groups for candidate in group]
+            fresh = dict(zip(keys, fits, strict=True))
+            self._cache.save(fresh.items())
+            self.computed += len(fresh)
+            known |= fresh
+        return {
+            found: {fold: known[self._key(found, fold)] for fold in folds} for found in candidates
+        }
+
+    def _tasks(self, jobs: list[tuple[Candidate, int]]) -> list[tuple[int, list[list[Candidate]]]]:
+        families = {found: self._family(found) for found in {job[0] for job in jobs}}
+        by_fold: dict[int, dict[object, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
+        for candidate, fold in jobs:
+            by_fold[fold][families[candidate]].append(candidate)
+        size = max(1, sum(map(len, by_fold.values())) // (TASKS_PER_WORKER * job_count()))
+        return [
+            (fold, list(groups.values())[start : start + size])
+            for fold, groups in by_fold.items()
+            for start in range(0, len(groups), size)
+        ]
+
+    def _family(self, candidate: Candidate) -> object:
+        """Equal for candidates that can share a fit."""
+        shortcut = None if candidate.kept else find_shortcut(candidate.build(self.problem.seed))
+        if shortcut is None:
+            return candidate
+        fixed = sorted(item for item in candidate.params.items() if item[0] not in shortcut.varied)
+        return repr((candidate.estimator, fixed, candidate.recipe))

@@ -1,0 +1,71 @@
+"""The rows and folds that candidates are fitted on, and the candidates themselves."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tabstudy.columns.target import Target
+from tabstudy.features.preprocessor import Matrix, Preprocessor
+from tabstudy.features.recipes import Recipe
+from tabstudy.objects.imports import build
+from tabstudy.scoring.metrics import Metric
+from tabstudy.splitting.folds import Fold
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One model at one point of its grid. `params` holds the point's values too."""
+
+    model: str
+    estimator: str
+    params: dict[str, Any]
+    recipe: Recipe
+    point: dict[str, Any] = field(default_factory=dict)
+    # Whether a learner with rounds may watch the validation rows to find where to stop.
+    watched: bool = True
+    # Whether each fold's fitted model is wanted, beside its predictions.
+    kept: bool = False
+
+    def build(self, seed: int) -> Any:
+        return build(self.estimator, self.params, seed, f"tune.models.{self.model}")
+
+    def stopped_at(self, rounds: int) -> "Candidate":
+        params = self.params | {"rounds": rounds} if rounds else self.params
+        return replace(self, params=params, watched=False)
+
+
+class Matrices(NamedTuple):
+    preprocessor: Preprocessor
+    X: Matrix
+    y: np.ndarray
+    valid_X: Matrix
+    valid_y: np.ndarray
+    # The number of classes, or 0 for regression.
+    classes: int
+
+
+@dataclass
+class Problem:
+    features: pd.DataFrame
+    y: np.ndarray
+    target: Target
+    folds: list[Fold]
+    metric: Metric
+    seed: int
+    _ready: dict[tuple[int, str], Matrices] = field(default_factory=dict, init=False, repr=False)
+
+    def matrices(self, fold: int, recipe: Recipe) -> Matrices:
+        """Work goes fold by fold, so only the latest fold's matrices are kept."""
+        key = (fold, repr(recipe))
+        if key not in self._ready:
+            self._ready = {seen: found for seen, found in self._ready.items() if seen[0] == fold}
+            train, valid, _ = self.folds[fold]
+            preprocessor = Preprocessor(recipe, self.target.task, self.seed)
+            X = preprocessor.fit_transform(self.features.iloc[train], self.y[train])
+            valid_X = preprocessor.transform(self.features.iloc[valid]) if len(valid) else X[:0]
+            self._ready[key] = Matrices(
+                preprocessor, X, self.y[train], valid_X, self.y[valid], len(self.target.classes)
+            )
+        return self._ready[key]

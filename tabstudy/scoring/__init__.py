@@ -1,0 +1,1 @@
+"""Predictions as arrays, and the metrics computed from them."""

@@ -1,0 +1,1 @@
+"""Search the candidates, choose the winner, and say how good it is."""

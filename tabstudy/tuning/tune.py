@@ -1,0 +1,138 @@
+"""Run the search, choose the winner, and fit the best candidate of each model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tabstudy.core.errors import StudyError, params_error
+from tabstudy.core.text import aligned, counted
+from tabstudy.fitting.fitter import Fits, Fitter
+from tabstudy.fitting.problem import Candidate, Problem
+from tabstudy.prediction.predictor import Fitted, Predictor, Tuned
+from tabstudy.splitting.folds import Fold
+from tabstudy.tuning import tables
+from tabstudy.tuning.params import BASELINE, TuneParams
+from tabstudy.tuning.search import SEARCHES
+from tabstudy.tuning.selection import finalists, unflattered
+from tabstudy.tuning.trials import Trial, best_trials, failure, list_trials, mean_score
+
+
+@dataclass
+class Tuning:
+    tuned: Tuned
+    trials: pd.DataFrame
+    leaderboard: pd.DataFrame
+    out_of_fold: pd.DataFrame
+    fold_scores: pd.DataFrame
+    metrics: dict[str, Any]
+    notes: list[str]
+
+    @property
+    def summary(self) -> str:
+        rows = [
+            [
+                row["model"],
+                f"{row['score']:.4g}",
+                row["against_best"] or row["status"].split(":")[0],
+            ]
+            for row in self.leaderboard.to_dict("records")
+        ]
+        return "\n".join([aligned([["model", self.tuned.metric, ""], *rows]), *self.notes])
+
+
+def tune(
+    problem: Problem, by_model: dict[str, list[Candidate]], params: TuneParams, *, by_time: bool
+) -> Tuning:
+    folds, metric = range(len(problem.folds)), problem.metric
+    averaged = not params.refit and not by_time
+    candidates = [
+        replace(candidate, kept=averaged and len(grid) == 1 and name != BASELINE)
+        for name, grid in by_model.items()
+        for candidate in grid
+    ]
+    # A refit is one more fold, which holds nothing out.
+    whole = Fold(np.arange(len(problem.y)), np.arange(0))
+    with Fitter(replace(problem, folds=[*problem.folds, whole]), "tune") as fitter:
+        results = SEARCHES[params.search](candidates, fitter, folds, params)
+        trials = list_trials(results, len(folds))
+        finished = [trial for trial in trials if len(trial.fits) == len(folds)]
+        rivals = [trial for trial in finished if trial.candidate.model != BASELINE]
+        _check_any_scored(rivals, results, problem)
+        best = best_trials(finished, folds, metric.sign)
+        models = _final_fits(best, fitter, len(folds))
+
+    choices = finalists(rivals, problem, folds, ensemble=params.ensemble)
+    winner = choices[0]
+    weights = {trial.candidate.model: share for trial, share in winner.weights.items()}
+    members = {name: models[name] for name in weights}
+    features, classes = list(problem.features.columns), len(problem.target.classes)
+    predictor = Predictor(winner.name, members, weights, winner.power, features, classes)
+
+    record = tables.fold_table(
+        unflattered(rivals, problem, folds, ensemble=params.ensemble), problem
+    )
+    score = mean_score(winner.scores(problem, folds))
+    corrected = record["score"].mean()
+    table = tables.trial_table(results, trials, len(folds))
+    return Tuning(
+        Tuned(predictor, models, metric.name),
+        table,
+        tables.leaderboard(table, trials, choices, problem),
+        tables.out_of_fold(winner, problem),
+        record,
+        {
+            "model": winner.name,
+            "metric": metric.name,
+            "score": score,
+            # By chance the estimate can come out above the score, but choosing never harms that.
+            "corrected": metric.sign * min(metric.sign * corrected, metric.sign * score),
+            "baseline": next(mean_score(t.scores) for t in best if t.candidate.model == BASELINE),
+        },
+        _notes(results, fitter, len(folds), params),
+    )
+
+
+def _check_any_scored(rivals: Sequence[Trial], results: Fits, problem: Problem) -> None:
+    if not rivals:
+        errors = {found.model: failure(fits) for found, fits in results.items() if failure(fits)}
+        reasons = "".join(f"\n  {name}: {error}" for name, error in errors.items())
+        raise params_error("tune.models", f"every candidate failed.{reasons}")
+    if all(np.isnan(trial.scores).all() for trial in rivals):
+        raise params_error(
+            "tune.metric", f"{problem.metric.name} is undefined on every fold. Choose another."
+        )
+
+
+def _final_fits(best: Sequence[Trial], fitter: Fitter, whole: int) -> dict[str, Fitted]:
+    refits = {
+        trial: replace(trial.candidate.stopped_at(trial.rounds), kept=True)
+        for trial in best
+        if not trial.candidate.kept
+    }
+    fits = fitter.fit(list(refits.values()), [whole])
+    models = {}
+    for trial in best:
+        name = trial.candidate.model
+        found = fits[refits[trial]] if trial in refits else trial.fits
+        if error := failure(found):
+            raise StudyError(f"{name} fitted on every fold but failed on all rows. {error}")
+        pipelines = [fit.model(trial.rounds) for fit in found.values()]
+        models[name] = Fitted(pipelines, trial.candidate.point, trial.rounds)
+    return models
+
+
+def _notes(results: Fits, fitter: Fitter, folds: int, params: TuneParams) -> list[str]:
+    notes = [f"{counted(fitter.computed, 'fit')} run, {fitter.reused:,} from the cache."]
+    if folds < params.folds * params.repeats:
+        notes.append(f"Used {folds} folds in all: the rows, groups or times allow no more.")
+    errors: dict[str, list[str]] = {}
+    for candidate, fits in results.items():
+        if error := failure(fits):
+            errors.setdefault(candidate.model, []).append(error)
+    return notes + [
+        f"{name}: {counted(len(found), 'candidate')} failed. {found[0]}"
+        for name, found in errors.items()
+    ]
