@@ -47,7 +47,7 @@ def split_table(
         labels = target.encode(table) if target.classes and params.by != "plain" else None
         train, test = draw_holdout(units, labels, params.test_size, seed)
     if params.by == "stratified" and (copies := len(units) - units.max() - 1):
-        notes.append(f"{counted(copies, 'row')} copy another row, and stay on its side.")
+        notes.append(f"Found {counted(copies, 'repeated row')}. Copies of a row stay on one side.")
     if len(train) < FEWEST_TRAINING_ROWS:
         raise StudyError(
             f"Only {counted(len(train), 'row')} would train, and a study needs at least "
@@ -55,7 +55,8 @@ def split_table(
         )
     if table[target.column].iloc[train].nunique() < 2:
         raise params_error("split.method", "the training rows all have one target value.")
-    how = "fixed test set" if test_from is not None else f"{params.by} split"
+    method = "random" if params.by == "stratified" and not target.classes else params.by
+    how = "fixed test set" if test_from is not None else f"{method} split"
     notes.insert(0, f"{len(train):,} rows train and {len(test):,} are held out to test ({how}).")
     numbers = pd.DataFrame({params.by: units}, table.index)
     return Split(

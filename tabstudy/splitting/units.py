@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from tabstudy.columns.kinds import is_whole, kind_of
+from tabstudy.columns.kinds import as_floats, is_whole, kind_of
 from tabstudy.core.errors import params_error, require_columns
 from tabstudy.core.text import counted
 from tabstudy.splitting.params import SplitParams
@@ -62,11 +62,31 @@ def find_copies(table: pd.DataFrame, target: str) -> np.ndarray:
         pattern, distinct = pd.factorize(pattern * len(levels) + codes)
         if len(distinct) == rows:
             return alone
-        chance *= _pairs(codes) / (rows * (rows - 1) / 2)
+        chance *= _coincidence(column, codes)
         combinations *= len(levels)
     expected = chance * rows * (rows - 1) / 2
     coarse = combinations <= rows and pattern.max() < rows / 20
-    return alone if coarse or _pairs(pattern) <= BEYOND_CHANCE * expected else pattern
+    if coarse or _pairs(pattern) <= BEYOND_CHANCE * expected:
+        return alone
+    # A row that makes up much of the table is a default, such as all zeros, and no one thing.
+    common = np.bincount(pattern)[pattern] > max(20, rows / 20)
+    return pd.factorize(np.where(common, -1 - alone, pattern))[0]
+
+
+def _coincidence(column: pd.Series, codes: np.ndarray) -> float:
+    """The chance that two different things agree in this column.
+
+    Copies inflate the share of pairs that agree, so text and fine measurements are judged by
+    how many values they could take.
+    """
+    if kind_of(column) == "text" and column.notna().mean() > 0.5:
+        return 0.0
+    share = _pairs(codes) / (len(codes) * (len(codes) - 1) / 2)
+    values = as_floats(column.dropna()) if kind_of(column) == "number" else np.empty(0)
+    if len(distinct := np.unique(values[~np.isnan(values)])) < 20:
+        return share
+    low, high = np.nanquantile(values, [0.25, 0.75])
+    return min(share, np.diff(distinct).min() / (high - low)) if high > low else share
 
 
 def _pairs(codes: np.ndarray) -> float:

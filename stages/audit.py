@@ -1,0 +1,32 @@
+"""Check the training rows, and stop the run if a feature leaks the target."""
+
+import pandas as pd
+
+from tabstudy.audit.audit import audit, findings_table, in_force, refuse_leaks
+from tabstudy.audit.params import AuditParams
+from tabstudy.columns.target import Target
+from tabstudy.core.files import read_json, write_csv, write_json
+from tabstudy.core.params import load_params
+from tabstudy.core.stage import run_stage
+from tabstudy.features.params import FeatureParams, feature_names
+
+
+def main() -> None:
+    train = pd.read_parquet("data/train.parquet")
+    target = Target(**read_json("data/target.json"))
+    features = feature_names(train.columns, target.column, load_params(FeatureParams))
+    method = pd.read_parquet("data/train_units.parquet").columns[0]
+
+    findings = audit(train, target)
+    open_ones = in_force(findings, features, target.column, method)
+    refuse_leaks(open_ones, load_params(AuditParams).allow)
+
+    write_csv("reports/audit/findings.csv", findings_table(findings, open_ones))
+    names = [found.column for found in findings if found.names_rows]
+    write_json("data/identifiers.json", names)
+    for found in open_ones:
+        print(f"Check: {found}.")
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,33 @@
+"""Save the winner as one object that takes raw columns. Nothing is refitted here."""
+
+import pandas as pd
+
+from tabstudy.cleaning.params import CleanParams
+from tabstudy.columns.target import Target
+from tabstudy.core.files import read_json
+from tabstudy.core.params import load_params
+from tabstudy.core.stage import run_stage
+from tabstudy.evaluation.params import EvaluateParams
+from tabstudy.objects.pickling import load_object, save_object
+from tabstudy.prediction.finalize import finalize
+from tabstudy.reading.schema import Schema
+from tabstudy.splitting.params import SplitParams
+
+
+def main() -> None:
+    model = finalize(
+        load_object("models/tuned.joblib"),
+        pd.read_parquet("data/out_of_fold.parquet"),
+        pd.read_parquet("data/train.parquet"),
+        Target(**read_json("data/target.json")),
+        Schema(**read_json("data/schema.json")),
+        load_params(CleanParams).steps,
+        read_json("data/identifiers.json"),
+        load_params(SplitParams).group,
+        load_params(EvaluateParams),
+    )
+    save_object("models/model.joblib", model)
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,1 @@
+"""Find what would make a score lie: leaks, identifiers, missing codes and entities."""

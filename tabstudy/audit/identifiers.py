@@ -1,0 +1,120 @@
+"""Columns that name rows or things instead of describing them."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from tabstudy.audit.findings import Finding
+from tabstudy.columns.kinds import as_floats, is_whole, kind_of
+
+ID_WORDS = {
+    "id",
+    "uuid",
+    "guid",
+    "key",
+    "pid",
+    "objid",
+    "index",
+    "idx",
+    "no",
+    "nr",
+    "number",
+    "row",
+}
+SUBJECT_WORDS = {"subject", "patient", "participant", "customer", "user", "client", "account"}
+FEWEST_ENTITIES = 10
+
+
+def _words(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return re.findall(r"[a-z]+", spaced.lower())
+
+
+def _named_as_id(name: str) -> bool:
+    words = _words(name) or [""]
+    joined = words[-1].removesuffix("id") in SUBJECT_WORDS and words[-1].endswith("id")
+    return (
+        bool({"id", "uuid", "guid"} & set(words)) or joined or words in [[w] for w in SUBJECT_WORDS]
+    )
+
+
+def find_constant(name: str, column: pd.Series) -> Finding | None:
+    """One value beside missing cells is not constant: being missing may say something."""
+    if column.nunique(dropna=False) > 1:
+        return None
+    reason = "is empty" if column.isna().all() else "has the same value in every row"
+    return Finding(name, "constant", True, reason)
+
+
+def find_identifier(name: str, column: pd.Series) -> Finding | None:
+    """`column` is in the source's order, under the source's row numbers."""
+    known = column.dropna()
+    distinct = known.nunique() / max(len(known), 1)
+    if len(known) < FEWEST_ENTITIES or kind_of(column) in ("date", "text"):
+        return None
+    if kind_of(column) == "category":
+        if distinct >= 0.95:
+            return Finding(name, "identifier", True, "names each row, so it says nothing of others")
+        return None
+    if not is_whole(known):
+        return None
+    values = as_floats(known)
+    steps = np.diff(values)
+    if np.mean(np.abs(steps) == np.diff(known.index)) > 0.9 and distinct > 0.3:
+        return Finding(name, "identifier", True, "counts the rows")
+    named = _named_as_id(name) or _words(name)[-1:] in [[word] for word in ID_WORDS]
+    if distinct >= 0.95 and (named or _is_serial(values)):
+        return Finding(name, "identifier", True, "is a record number")
+    digits = np.floor(np.log10(np.abs(values) + 1))
+    if digits.min() >= 14 and distinct > 0.1:
+        return Finding(name, "identifier", True, "has too many digits to be a measurement")
+    if distinct >= 0.99 and len(known) >= 100 and digits.min() == digits.max() >= 7:
+        return Finding(name, "identifier", False, "is a different long number in every row")
+    return None
+
+
+def _is_serial(values: np.ndarray) -> bool:
+    """No value repeats, though there is little room between them, or they only rise."""
+    if len(values) < 50 or len(np.unique(values)) < len(values):
+        return False
+    return bool(np.ptp(values) < 3 * len(values) or (np.diff(values) > 0).all())
+
+
+def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
+    """Things with several rows each, which a model could recognise instead of learning."""
+    found = []
+    codes = {str(name): pd.factorize(column)[0] for name, column in table.items()}
+    for name, own in codes.items():
+        column, levels = table[name], own.max() + 1
+        named = _named_as_id(name)
+        is_label = kind_of(column) == "category" or (named and is_whole(column))
+        if (
+            name == target
+            or not is_label
+            or not FEWEST_ENTITIES <= levels < 0.95 * (own >= 0).sum()
+        ):
+            continue
+        order = np.argsort(own, kind="stable")
+        pairs = (own[order][1:] == own[order][:-1]) & (own[order][1:] >= 0)
+        first, second = order[:-1][pairs], order[1:][pairs]
+        fixed = {other for other in codes if _is_fixed(codes[other], first, second)} - {name}
+        many = levels >= max(30, len(table) / 100)
+        of_subjects = named and bool(
+            SUBJECT_WORDS & {word.removesuffix("id") for word in _words(name)}
+        )
+        sure = of_subjects or (named and many) or (target in fixed and levels >= 30)
+        if sure or named or (many and fixed):
+            reason = f"recurs, with {levels:,} values in {len(table):,} rows"
+            found.append((not sure, not named, -levels, Finding(name, "entity", sure, reason)))
+    ranked = [entry[-1] for entry in sorted(found, key=lambda entry: entry[:3])]
+    # One split by group can follow one entity.
+    return [
+        Finding(f.column, "entity", f.sure and not at, f.reason) for at, f in enumerate(ranked[:3])
+    ]
+
+
+def _is_fixed(codes: np.ndarray, first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether a column is the same within pairs of rows, as it seldom would be by chance."""
+    chance = 1 - ((np.bincount(codes + 1) / len(codes)) ** 2).sum()
+    return bool(chance * len(first) > 10 and np.mean(codes[first] != codes[second]) < 0.05 * chance)

@@ -1,0 +1,24 @@
+"""`tabstudy evaluate`."""
+
+import sys
+from pathlib import Path
+
+from tabstudy.core.text import aligned
+from tabstudy.core.workers import use_one_thread
+from tabstudy.evaluation.later import score_file
+from tabstudy.prediction.files import load_model
+
+
+def print_scores(model: Path, file: Path, by: str | None) -> None:
+    use_one_thread()
+    scored = score_file(load_model(model), file, by)
+    for warning in scored.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
+    for title, table in scored.tables.items():
+        rows = [
+            [metric, f"{score:.4g}", f"{low:.4g} to {high:.4g}", f"{baseline:.4g}"]
+            for metric, score, low, high, baseline in table.dropna(subset="score").to_numpy()
+        ]
+        print(
+            title, aligned([["metric", "score", "95% interval", "baseline"], *rows]), "", sep="\n"
+        )

@@ -1,0 +1,150 @@
+"""The commands and their options. Each imports the library as it runs, so --help is instant."""
+
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from tabstudy.core.errors import StudyError, plain_errors
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+MODEL = Path("models/model.joblib")
+ModelOption = Annotated[Path, Option(help="The saved model. Load only one that you trust.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"tabstudy {version('tabstudy')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """One table and one target in, a reproducible machine-learning study out.
+
+    \b
+      tabstudy init churn --data customers.csv --target Churn
+      cd churn
+      dvc repro
+    """
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR", help="The project's folder.")],
+    data: Annotated[Path | None, Option(help="Your table, as it was saved.")] = None,
+    target: Annotated[str | None, Option(help="The column to predict.")] = None,
+    test_data: Annotated[Path | None, Option(help="A fixed test set.")] = None,
+    task: Annotated[
+        Literal["classification", "regression"] | None,
+        Option(help="Found from the target if not given."),
+    ] = None,
+    no_header: Annotated[
+        bool, Option("--no-header", help="The columns are column_1, column_2, ...")
+    ] = False,
+    decimal: Annotated[Literal[".", ","] | None, Option(help="The decimal mark.")] = None,
+    date_order: Annotated[
+        Literal["day_first", "month_first"] | None, Option(help="Settles 01/02/2024.")
+    ] = None,
+    encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
+    sheet: Annotated[str | None, Option(help="A workbook's sheet, or a zip's file.")] = None,
+    study: Annotated[str | None, Option(help="A ready-made study instead of --data.")] = None,
+) -> None:
+    """Make a project for a table, or for a ready-made study."""
+    from tabstudy.cli import setup
+
+    reading = {
+        "header": False if no_header else None,
+        "decimal": decimal,
+        "date_order": date_order,
+        "encoding": encoding,
+        "sheet": sheet,
+    }
+    if study and not (data or target or test_data):
+        setup.start_study(folder, study)
+    elif data and target and not study:
+        setup.start_project(folder, data, test_data, target, task or "auto", reading)
+    else:
+        raise StudyError("Give either --data FILE and --target COLUMN, or --study NAME.")
+
+
+@app.command()
+def use(name: Annotated[str, Argument(help="Such as galaxies.")]) -> None:
+    """Replace params.yaml with a ready-made study's."""
+    from tabstudy.project.studies import use_study
+
+    use_study(name)
+    print(f"params.yaml is now the {name} study. Run `dvc repro`.")
+
+
+@app.command()
+def upgrade() -> None:
+    """Move this project to the installed tabstudy, keeping your edits."""
+    from tabstudy.project.upgrade import upgrade
+
+    changes = upgrade()
+    print(*changes, "Run `dvc repro`, then commit." if changes else "Already up to date.", sep="\n")
+
+
+@app.command()
+def predict(
+    file: Annotated[Path, Argument(help="New rows, in any format that ingest reads.")],
+    out: Annotated[Path, Option(help="The CSV file to write.")],
+    explain: Annotated[
+        bool, Option("--explain", help="Add the columns that moved each prediction most.")
+    ] = False,
+    model: ModelOption = MODEL,
+) -> None:
+    """Predict each row of a file."""
+    from tabstudy.cli.predicting import write_predictions
+
+    write_predictions(model, file, out, explained=explain)
+
+
+@app.command()
+def evaluate(
+    file: Annotated[Path, Argument(help="Later rows, with their labels.")],
+    by: Annotated[str | None, Option(help="Also score each subgroup of this column.")] = None,
+    model: ModelOption = MODEL,
+) -> None:
+    """Score the frozen model on a later, labelled file."""
+    from tabstudy.cli.evaluating import print_scores
+
+    print_scores(model, file, by)
+
+
+@app.command()
+def compare(
+    rev_a: Annotated[str, Argument(help="A commit or an experiment.")],
+    rev_b: Annotated[str, Argument(help="Another.")] = "workspace",
+    test: Annotated[bool, Option("--test", help="Take the final look, at the test rows.")] = False,
+) -> None:
+    """Say whether two runs really differ."""
+    from tabstudy.comparison.compare import compare
+    from tabstudy.comparison.runs import Run
+    from tabstudy.project.tools import require_project
+
+    require_project()
+    print(compare(Run(rev_a), Run(rev_b), on_test=test))
+
+
+def main() -> None:
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+    sys.path.append("")  # a saved model may hold the study's own code, from custom/
+    with plain_errors():
+        app()

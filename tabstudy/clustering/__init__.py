@@ -1,0 +1,1 @@
+"""Group the training rows without their labels."""

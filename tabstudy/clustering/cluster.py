@@ -1,0 +1,132 @@
+"""Cluster the training rows at several sizes, and describe the chosen one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.decomposition import PCA
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score, silhouette_score
+
+from tabstudy.clustering.algorithms import centres_of, find_clusters, size_param
+from tabstudy.clustering.params import ClusterParams
+from tabstudy.columns.kinds import as_floats, columns_of
+from tabstudy.columns.target import Target
+from tabstudy.core.errors import params_error
+from tabstudy.core.workers import parallel_map
+from tabstudy.features.params import FeatureParams
+from tabstudy.features.preprocessor import Preprocessor
+from tabstudy.features.recipes import plain_recipe
+
+SILHOUETTE_ROWS = 3000
+
+
+@dataclass
+class Clustering:
+    # Each row's place in two dimensions, and its cluster at each k that is drawn.
+    plane: pd.DataFrame
+    labels: dict[int, np.ndarray]
+    k: int
+    # Each cluster's centre, in standard deviations from the mean.
+    profile: pd.DataFrame
+    agreement: pd.DataFrame | None
+    tables: dict[str, pd.DataFrame]
+    metrics: dict[str, Any]
+
+
+def cluster(
+    train: pd.DataFrame,
+    names: list[str],
+    target: Target,
+    features: FeatureParams,
+    params: ClusterParams,
+    seed: int,
+) -> Clustering:
+    preprocessor = Preprocessor(plain_recipe(features, params.scale), None, seed)
+    X = preprocessor.fit_transform(train[names])
+    if params.k > len(X):
+        raise params_error("cluster.k", f"{params.k} is more than the {len(X)} training rows.")
+    drawn = sorted({params.k, *(k for k in params.compare if k < len(X))})
+    tried = sorted({*drawn, *range(2, min(params.max_k + 1, len(X)))}, reverse=True)
+    if not size_param(params.estimator):
+        drawn = tried = [params.k]
+    results = dict(zip(tried, parallel_map(_fit, (X, params, seed), tried, "cluster"), strict=True))
+    labels, scores = results[params.k]
+    curve = pd.DataFrame([results[k][1] for k in reversed(tried)]).drop_duplicates("k")
+
+    agreement = None
+    if target.classes:
+        y = target.encode(train)
+        agreement = pd.crosstab(labels, y).rename(columns=dict(enumerate(target.names)))
+        scores = scores | {
+            "ari": adjusted_rand_score(y, labels),
+            "nmi": normalized_mutual_info_score(y, labels),
+        }
+    centres = centres_of(X, labels)
+    spread = np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
+    tables = {
+        "elbow": curve,
+        "centroids": _centroids(train[names], labels),
+        "examples": _examples(train, X, labels, centres, params.examples),
+        "assignments": pd.DataFrame({"row": train.index + 1, "cluster": labels}),
+    }
+    if agreement is not None:
+        tables["agreement"] = agreement.add_prefix("class ").reset_index(names="cluster")
+    return Clustering(
+        _plane(train[names], X, seed),
+        {k: results[k][0] for k in drawn},
+        params.k,
+        pd.DataFrame(
+            (centres - X.mean(axis=0)) / spread, range(1, len(centres) + 1), preprocessor.names_
+        ),
+        agreement,
+        tables,
+        {name: value for name, value in scores.items() if name != "inertia"},
+    )
+
+
+def _fit(
+    shared: tuple[np.ndarray, ClusterParams, int], k: int
+) -> tuple[np.ndarray, dict[str, Any]]:
+    X, params, seed = shared
+    labels = find_clusters(X, params.estimator, params.params, k, seed)
+    rows = np.flatnonzero(labels)
+    inertia = ((X[rows] - centres_of(X, labels)[labels[rows] - 1]) ** 2).sum()
+    rows = np.random.default_rng(seed).permutation(rows)[:SILHOUETTE_ROWS]
+    defined = 1 < len(np.unique(labels[rows])) < len(rows)
+    silhouette = silhouette_score(X[rows], labels[rows]) if defined else np.nan
+    return labels, {"k": labels.max(), "inertia": inertia, "silhouette": silhouette}
+
+
+def _plane(table: pd.DataFrame, X: np.ndarray, seed: int) -> pd.DataFrame:
+    """Two number columns are drawn as they are. More are drawn by their principal components."""
+    if len(columns_of(table, "number")) == table.shape[1] == 2:
+        return pd.DataFrame(as_floats(table), columns=table.columns)
+    padded = X if X.shape[1] > 1 else np.column_stack([X, np.zeros(len(X))])
+    points = PCA(2, random_state=seed).fit_transform(padded)
+    return pd.DataFrame(points, columns=["Principal component 1", "Principal component 2"])
+
+
+def _centroids(table: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
+    """In the user's units: the mean of a number, and the commonest level of a category."""
+    numbers = columns_of(table, "number")
+    found = pd.DataFrame(as_floats(table[numbers]), columns=numbers).groupby(labels).mean()
+    for name in columns_of(table, "category"):
+        found[name] = pd.crosstab(labels, table[name].astype("str").to_numpy()).idxmax(
+            axis="columns"
+        )
+    sizes = pd.Series(labels).groupby(labels).agg(cluster="first", rows="size")
+    return sizes.join(found, rsuffix=" (input)")
+
+
+def _examples(
+    train: pd.DataFrame, X: np.ndarray, labels: np.ndarray, centres: np.ndarray, count: int
+) -> pd.DataFrame:
+    nearest: list[int] = []
+    for label, centre in enumerate(centres, 1):
+        rows = np.flatnonzero(labels == label)
+        nearest += list(
+            rows[np.argsort(((X[rows] - centre) ** 2).sum(axis=1), kind="stable")[:count]]
+        )
+    places = pd.DataFrame({"cluster": labels, "row": train.index + 1}, train.index).iloc[nearest]
+    return places.join(train, rsuffix=" (input)")

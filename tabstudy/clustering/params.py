@@ -1,0 +1,28 @@
+"""The `cluster` section."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from tabstudy.core.params import Section, Several, option
+from tabstudy.features.params import Scale
+
+
+class ClusterParams(Section):
+    """Clusters of the training rows, found without the target."""
+
+    key = "cluster"
+
+    k: int = option(3, "The number of clusters to describe.", ge=2)
+    compare: Several[Annotated[int, Field(ge=2)]] = option(
+        [2, 3, 4], "Numbers of clusters to draw side by side with k."
+    )
+    max_k: int = option(8, "The elbow and silhouette curves go from 2 to this.", ge=2)
+    estimator: str = option(
+        "sklearn.cluster.KMeans",
+        "Any scikit-learn clusterer or mixture. One that finds its own number of clusters ignores k.",
+    )
+    params: dict[str, Any] = option({}, "Passed to the estimator.")
+    columns: Several[str] = option([], "The columns to cluster on. With [] the features.")
+    scale: Scale = option("standard", "none, standard, minmax, robust or quantile.")
+    examples: int = option(5, "Rows nearest to each centre, to list.", ge=0)

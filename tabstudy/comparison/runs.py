@@ -1,0 +1,66 @@
+"""Read what a run left behind, from a commit, an experiment or the workspace."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from dvc.api import DVCFileSystem
+from dvc.exceptions import DvcException
+
+from tabstudy.core import yaml12
+from tabstudy.core.errors import StudyError
+
+WORKSPACE = "workspace"
+
+
+class Run:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        try:
+            self._files = DVCFileSystem(".", rev=None if name == WORKSPACE else name)
+            self._files.ls("/")
+        except DvcException as error:
+            raise StudyError(
+                f"{name!r} is no commit or experiment here. `dvc exp show` and `git log` list them."
+            ) from error
+
+    def _read(self, path: str) -> io.BytesIO:
+        try:
+            return io.BytesIO(self._files.read_bytes(path))
+        except (OSError, DvcException) as error:
+            raise StudyError(
+                f"{self.name} has no {path}. Run `dvc repro` and commit its results, or fetch "
+                "them with `dvc pull`."
+            ) from error
+
+    def document(self, path: str) -> Any:
+        """A YAML or a JSON file."""
+        return yaml12.parse(self._read(path).read().decode())
+
+    def table(self, path: str) -> pd.DataFrame:
+        return (pd.read_csv if path.endswith(".csv") else pd.read_parquet)(self._read(path))
+
+    def params(self) -> dict[str, str]:
+        """The params that the results came from. params.yaml may have been edited since."""
+        used: dict[str, Any] = {}
+        for stage in self.document("dvc.lock")["stages"].values():
+            used |= stage.get("params", {}).get("params.yaml", {})
+        return dict(_flattened(used, ""))
+
+    def is_stale(self) -> bool:
+        return self.params() != dict(_flattened(self.document("params.yaml"), ""))
+
+
+def _flattened(mapping: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+    for key, value in mapping.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", yaml12.inline(_sorted(value))
+
+
+def _sorted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _sorted(value[key]) for key in sorted(value, key=str)}
+    return [_sorted(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,90 @@
+"""Gather every diagnosis of a finished search."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import pandas as pd
+
+from tabstudy.core.errors import suggest
+from tabstudy.diagnosis import effects, grids, inspection, mistakes, refits
+from tabstudy.diagnosis.inspection import TreeNode
+from tabstudy.diagnosis.params import DiagnoseParams
+from tabstudy.fitting.problem import Candidate, Problem
+from tabstudy.prediction.predictor import Tuned
+from tabstudy.splitting.folds import Units
+
+T = TypeVar("T")
+
+
+@dataclass
+class Diagnosis:
+    """The mappings go by model."""
+
+    fold_scores: pd.DataFrame
+    heat_maps: dict[str, pd.DataFrame]
+    importances: dict[str, pd.DataFrame]
+    coefficients: dict[str, pd.DataFrame]
+    trees: dict[str, TreeNode]
+    tables: dict[str, pd.DataFrame]
+    notes: list[str]
+
+    @property
+    def first_learning_curve(self) -> pd.DataFrame:
+        curves = self.tables["learning_curves"]
+        return curves[curves["model"].isin(curves["model"][:1])]
+
+
+def diagnose(
+    problem: Problem,
+    tuned: Tuned,
+    best: Mapping[str, Candidate],
+    trials: pd.DataFrame,
+    leaderboard: pd.DataFrame,
+    units: Units,
+    out_of_fold: pd.DataFrame,
+    params: DiagnoseParams,
+) -> Diagnosis:
+    """`best` holds each model's chosen candidate, best model first."""
+    target = problem.target
+    known = list(trials["model"].unique())
+    notes = [
+        f"diagnose.models: {name!r} was not fitted. {suggest(name, known)}"
+        for name in params.models
+        if name not in best
+    ]
+    stopped = {name: best[name].stopped_at(tuned.models[name].rounds) for name in best}
+    shown = [stopped[name] for name in [n for n in params.models if n in best] or list(best)[:1]]
+
+    def for_each(find: Callable[[str], T | None]) -> dict[str, T]:
+        return {name: found for name in best if (found := find(name)) is not None}
+
+    searched = dict(iter(trials.groupby("model")))
+    sweeps = {stopped[name]: grids.swept_values(searched[name], best[name].point) for name in best}
+    held = effects.fold_winners(problem, tuned.winner, best)
+    permuted = effects.permutation_importance(problem, held)
+    diagnosis = Diagnosis(
+        leaderboard.set_index("model").filter(regex=r"^fold_\d+$").dropna(how="all"),
+        for_each(lambda name: grids.heat_map(searched[name], problem.metric.sign)),
+        for_each(lambda name: inspection.importances(tuned.models[name])),
+        for_each(lambda name: inspection.coefficients(tuned.models[name], target)),
+        for_each(lambda name: inspection.tree_nodes(tuned.models[name], target, params.tree_depth)),
+        {
+            "learning_curves": refits.learning_curves(problem, shown, params.max_rows),
+            "validation_curves": refits.validation_curves(problem, sweeps, params.max_rows),
+            "split_spread": refits.split_spread(
+                problem, shown, units, params.splits, params.max_rows
+            ),
+            "permutation_importance": permuted,
+            "partial_dependence": effects.partial_dependence(
+                problem, held, list(permuted["column"])
+            ),
+            "worst_errors": mistakes.worst_errors(problem.features, out_of_fold, target),
+            "weakest_slices": mistakes.weakest_slices(problem.features, out_of_fold, target),
+        },
+        notes,
+    )
+    for kind in ("importances", "coefficients"):
+        if found := getattr(diagnosis, kind):
+            diagnosis.tables[kind] = pd.concat(found, names=["model"]).reset_index("model")
+    return diagnosis

@@ -1,0 +1,95 @@
+"""How the winner uses each column: permutation importance and partial dependence."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tabstudy.columns.kinds import as_floats, kind_of
+from tabstudy.core.workers import parallel_map
+from tabstudy.exploration.ranking import rank_columns
+from tabstudy.fitting.fitter import Fitter
+from tabstudy.fitting.problem import Candidate, Problem
+from tabstudy.prediction.predictor import Fitted, Predictor
+
+MOST_FOLDS, MOST_ROWS, MOST_COLUMNS, SHUFFLES = 3, 1500, 60, 3
+CURVES, CURVE_POINTS, CURVE_ROWS = 6, 12, 300
+# A fold's own winner, with that fold's held-out features and truth.
+Held = tuple[Predictor, pd.DataFrame, np.ndarray]
+
+
+def fold_winners(problem: Problem, winner: Predictor, best: Mapping[str, Candidate]) -> list[Held]:
+    """On rows that it was trained on, a model would look to need the columns that it memorised."""
+    folds = [at for at, fold in enumerate(problem.folds) if not fold.repeat][-MOST_FOLDS:]
+    members = {name: replace(best[name], kept=True) for name in winner.weights}
+    with Fitter(problem, "diagnose") as fitter:  # fold models that tune kept come from the cache
+        fits = fitter.fit(list(members.values()), folds)
+    held = []
+    for at in folds:
+        fitted = {
+            name: Fitted([fits[members[name]][at].model(own.rounds)], own.point, own.rounds)
+            for name, own in winner.members.items()
+        }
+        rows = np.random.default_rng(problem.seed).permutation(problem.folds[at].valid)[:MOST_ROWS]
+        held.append((replace(winner, members=fitted), problem.features.iloc[rows], problem.y[rows]))
+    return held
+
+
+def _with_column(table: pd.DataFrame, name: str, values: pd.Series) -> pd.DataFrame:
+    """Copies of the table, one under another, as many as `values` is long for."""
+    stacked = table.iloc[np.arange(len(values)) % len(table)].reset_index(drop=True)
+    stacked[name] = values.reset_index(drop=True)
+    return stacked
+
+
+def _shuffled_scores(shared: tuple[Problem, list[Held]], name: str) -> list[float]:
+    problem, held = shared
+    rng = np.random.default_rng(problem.seed)
+    scores = []
+    for predictor, table, y in held:
+        order = np.concatenate([rng.permutation(len(y)) for _ in range(SHUFFLES)])
+        found = predictor.predict(_with_column(table, name, table[name].iloc[order]))
+        scores += [
+            problem.metric(y, found.take(rows))
+            for rows in np.arange(len(order)).reshape(SHUFFLES, -1)
+        ]
+    return scores
+
+
+def permutation_importance(problem: Problem, held: list[Held]) -> pd.DataFrame:
+    """The score lost when one column is shuffled. A wide table gives its most informative ones."""
+    names = list(problem.features.columns)
+    if len(names) > MOST_COLUMNS:
+        names = rank_columns(problem.features, problem.y, problem.target)[:MOST_COLUMNS]
+    whole = np.repeat(
+        [problem.metric(y, model.predict(table)) for model, table, y in held], SHUFFLES
+    )
+    shuffled = parallel_map(_shuffled_scores, (problem, held), names, "permute")
+    lost = pd.DataFrame(problem.metric.sign * (whole - np.array(shuffled)))
+    table = pd.DataFrame(
+        {"column": names, "importance": lost.mean(axis=1), "spread": lost.std(axis=1)}
+    )
+    return table.sort_values("importance", ascending=False, kind="stable")
+
+
+def partial_dependence(problem: Problem, held: list[Held], ranked: list[str]) -> pd.DataFrame:
+    """The mean prediction when every row is given one value of a column."""
+    predictor, table, _ = held[-1]
+    table, target = table[:CURVE_ROWS], problem.target
+    parts = [pd.DataFrame(columns=["column", "kind", "value", "predicts", "mean"])]
+    drawable = [name for name in ranked if kind_of(table[name]) in ("number", "category")]
+    for name in [name for name in drawable if problem.features[name].nunique() > 1][:CURVES]:
+        column, kind = problem.features[name], kind_of(table[name])
+        if kind == "number":
+            shares = np.linspace(0.02, 0.98, CURVE_POINTS)
+            values = np.unique(np.nanquantile(as_floats(column), shares, method="nearest"))
+        else:
+            values = np.sort(column.dropna().astype("str").value_counts().index[:8].to_numpy())
+        found = predictor.predict(_with_column(table, name, pd.Series(values.repeat(len(table)))))
+        means = found.outputs.reshape(len(values), len(table), -1).mean(axis=1)
+        labels = list(enumerate(target.names or [target.column]))[target.task == "binary" :]
+        for code, label in labels:
+            curve = {"column": name, "kind": kind, "value": values, "predicts": label}
+            parts.append(pd.DataFrame(curve | {"mean": means[:, code]}))
+    return pd.concat(parts[1:] or parts, ignore_index=True)

@@ -1,0 +1,1 @@
+"""Score a finished model, with intervals."""

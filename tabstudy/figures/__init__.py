@@ -1,0 +1,1 @@
+"""Draw figures from tables that are already computed."""

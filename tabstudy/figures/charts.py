@@ -1,0 +1,177 @@
+"""Kinds of chart that several stages use."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from tabstudy.columns.target import Target
+from tabstudy.figures.canvas import (
+    BLUE,
+    GREY,
+    MARKERS,
+    ORANGE,
+    PALETTE,
+    colour,
+    legend_below,
+    short,
+    single,
+)
+
+MOST_BARS, MOST_POINTS, MOST_GROUPS, MOST_NUMBERED_CELLS = 20, 5000, 16, 260
+Entries = list[tuple[Any, str]]
+
+
+def bars(
+    title: str,
+    values: pd.Series,
+    axis: str,
+    spread: pd.Series | None = None,
+    *,
+    percent: bool = False,
+) -> Figure:
+    """Horizontal bars, the first on top, each with its value."""
+    if len(values) > MOST_BARS:
+        title += f" (first {MOST_BARS} of {len(values):,})"
+    values = values[:MOST_BARS]
+    figure, axes = single(title, 7, 0.9 + 0.26 * max(len(values), 3))
+    errors = None if spread is None else spread[:MOST_BARS].fillna(0)
+    colours = [BLUE if value >= 0 else ORANGE for value in values]
+    drawn = axes.barh(range(len(values)), values, 0.7, color=colours, xerr=errors, ecolor=GREY)
+    axes.bar_label(drawn, [f"{v:.1%}" if percent else number(v) for v in values], padding=3, size=8)
+    axes.set_yticks(range(len(values)), [short(name, 42) for name in values.index])
+    axes.set(xlabel=axis, ylim=(len(values) - 0.4, -0.6))
+    axes.margins(x=0.16)
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    if percent:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return figure
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def heat_map(
+    title: str,
+    table: pd.DataFrame,
+    labels: tuple[str, str, str],
+    cell: str,
+    colours: str = "Blues",
+    limits: tuple[float | None, float | None] = (None, None),
+) -> Figure:
+    """`labels` name the columns, the rows and the values. `cell` formats a value."""
+    down, across = table.shape
+    values = table.to_numpy(dtype=float)
+    numbered = table.size <= MOST_NUMBERED_CELLS
+    letters = max(len(format(value, cell)) for value in values.flat) if numbered else 0
+    wide = max(0.24, 0.09 * letters + 0.14 * numbered, min(0.9, 3.4 / across))
+    tall = max(0.26 if numbered else 0.2, min(0.7, 2.6 / down))
+    rows, columns = ([short(name, 28) for name in names] for names in table.axes)
+    longest = max(map(len, columns))
+    turned = 0.085 * longest > wide
+    width = max(5.6, 2.0 + 0.075 * max(map(len, rows)) + wide * across)
+    figure, axes = single(title, width, 1.0 + tall * down + turned * 0.055 * longest)
+    image = axes.imshow(values, colours, vmin=limits[0], vmax=limits[1], aspect="auto")
+    figure.colorbar(
+        image, label=labels[2], aspect=25, format=PercentFormatter(1) if "%" in cell else None
+    )
+    slant: dict[str, Any] = (
+        {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if turned else {}
+    )
+    axes.set_xticks(range(across), columns, **slant)
+    axes.set_yticks(range(down), rows)
+    axes.set(xlabel=short(labels[0], 50), ylabel=short(labels[1], 40))
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    for (row, column), value in np.ndenumerate(values) if numbered else ():
+        if not np.isnan(value):
+            light = np.dot(image.cmap(image.norm(value))[:3], [0.3, 0.59, 0.11]) > 0.5
+            ink = "black" if light else "white"
+            text = format(value, "z" + cell)
+            axes.text(
+                column, row, text, ha="center", va="center", color=ink, size=8.5, in_layout=False
+            )
+    return figure
+
+
+def sampled(count: int, most: int = MOST_POINTS) -> tuple[np.ndarray, str]:
+    """Rows to draw, shuffled so that no group covers another, and words that admit a sample."""
+    rows = np.random.default_rng(0).permutation(count)[:most]
+    return rows, f" (sample of {most:,} rows)" if count > most else ""
+
+
+def dot_style(count: int) -> dict[str, Any]:
+    return {"s": float(np.clip(9000 / max(count, 1), 4, 22)), "alpha": 0.7, "linewidths": 0}
+
+
+def scatter_groups(
+    axes: Axes, points: np.ndarray, codes: np.ndarray, names: Sequence[str]
+) -> Entries:
+    """Colour points by group. Past the palette, the marker changes; past that, they are grey."""
+    shades = np.array([colour(code) if 0 <= code < MOST_GROUPS else GREY for code in codes])
+    shapes = np.clip(codes, 0, MOST_GROUPS) // len(PALETTE)
+    for shape in np.unique(shapes):
+        rows = shapes == shape
+        axes.scatter(
+            *points[rows].T, c=shades[rows], marker=MARKERS[shape], **dot_style(len(codes))
+        )
+    entries = [
+        (
+            Line2D([], [], color=colour(code), marker=MARKERS[code // len(PALETTE)], ls="", ms=6),
+            name,
+        )
+        for code, name in enumerate(names[:MOST_GROUPS])
+    ]
+    if (shades == GREY).any():
+        entries.append((Line2D([], [], color=GREY, marker="o", ls="", ms=6), "other"))
+    return entries
+
+
+def scatter_target(axes: Axes, points: np.ndarray, y: np.ndarray, target: Target) -> Any:
+    """Gives what `target_key` needs to explain the colours."""
+    if target.classes:
+        return scatter_groups(axes, points, y, target.names)
+    low, high = np.quantile(y, [0.01, 0.99])
+    return axes.scatter(*points.T, c=y, cmap="viridis", vmin=low, vmax=high, **dot_style(len(y)))
+
+
+def target_key(figure: Figure, drawn: Any, target: Target, axes: Any) -> None:
+    if target.classes:
+        legend_below(figure, drawn, target.column)
+    else:
+        figure.colorbar(drawn, ax=axes, label=short(target.column), aspect=30).solids.set_alpha(1)
+
+
+def label_plane(axes: Axes, plane: pd.DataFrame) -> None:
+    axes.set(xlabel=short(plane.columns[0], 40), ylabel=short(plane.columns[1], 40))
+
+
+def scatter_clusters(axes: Axes, plane: pd.DataFrame, labels: np.ndarray, rows: np.ndarray) -> None:
+    """Each centre is marked with its cluster's number."""
+    scatter_groups(axes, plane.to_numpy()[rows], labels[rows] - 1, [])
+    for label, centre in plane[labels > 0].groupby(labels[labels > 0]).mean().iterrows():
+        ring = {"boxstyle": "circle,pad=0.25", "fc": "white", "ec": "black"}
+        axes.text(*centre, str(label), ha="center", va="center", bbox=ring, weight="bold", size=8)
+    label_plane(axes, plane)
+
+
+def both_sides(axes: Axes, x: Any, table: pd.DataFrame) -> Entries:
+    """Training and validation scores, each with a band of one standard deviation over folds."""
+    entries = []
+    for side, shade, marker in (("training", ORANGE, "s"), ("validation", BLUE, "o")):
+        mean, spread = table[side].to_numpy(float), table[f"{side}_spread"].to_numpy(float)
+        (line,) = axes.plot(x, mean, color=shade, marker=marker)
+        band = axes.fill_between(x, mean - spread, mean + spread, color=shade, alpha=0.18, lw=0)
+        entries.append(((band, line), f"{side} (mean ± 1 SD)"))
+    axes.grid(axis="y")
+    return entries
+
+
+def whole_ticks(axes: Axes) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))

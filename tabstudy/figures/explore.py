@@ -1,0 +1,226 @@
+"""The figures of `explore`."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from tabstudy.columns.kinds import as_floats
+from tabstudy.exploration.explore import Exploration
+from tabstudy.figures import charts
+from tabstudy.figures.canvas import BLUE, GREY, Drawing, colour, legend_below, panels, short, single
+
+MOST_CLASSES, MOST_PAIRED, MOST_LEVELS = 8, 5, 8
+
+
+def exploration_figures(found: Exploration, most: int) -> dict[str, Drawing]:
+    summary = found.tables["summary"].set_index("column")
+    drawings: dict[str, Drawing] = {}
+    if len(found.numbers) > 1:  # the slowest comes first, so that the others draw beside it
+        drawings["scatter_matrix"] = partial(_scatter_matrix, found)
+    if found.numbers:
+        drawings["histograms"] = partial(_histograms, found, most)
+        drawings["by_target"] = partial(_violins if found.target.classes else _trends, found, most)
+    if len(found.correlations) > 1:
+        title = "Correlations" + _which(
+            found, len(found.correlations), found.numbers, sampled=False
+        )
+        labels = ("", "", "Pearson correlation")
+        drawings["correlations"] = partial(
+            charts.heat_map, title, found.correlations, labels, ".2f", "RdBu", (-1, 1)
+        )
+    if found.categories:
+        drawings["category_rates"] = partial(_rates, found, most)
+    drawings["target"] = partial(_target, found)
+    for name, title in (("missing", "Missing cells"), ("outliers", "Outliers")):
+        if name in summary and (counts := summary[name][summary[name] > 0]).size:
+            axis = f"Rows of {found.rows:,}" + (
+                ", over 3 interquartile ranges out" if name == "outliers" else ""
+            )
+            counts = counts.sort_values(ascending=False, kind="stable")
+            drawings[name] = partial(charts.bars, f"{title} in each column", counts, axis)
+    if "words" in found.tables:
+        for at, (name, words) in enumerate(found.tables["words"].groupby("column", sort=False), 1):
+            title, counts = (
+                f"Frequent words in {short(name)}",
+                words.set_index("word")["count"][:20],
+            )
+            drawings[f"words_{at}"] = partial(
+                charts.bars, title, counts, "Occurrences, stop words apart"
+            )
+    return drawings
+
+
+def _which(found: Exploration, shown: int, names: list[str], *, sampled: bool = True) -> str:
+    parts = (
+        [f"the {shown} most informative of {len(names):,} columns"] if len(names) > shown else []
+    )
+    if sampled and len(found.sample) < found.rows:
+        parts.append(f"sample of {len(found.sample):,} rows")
+    return f" ({'; '.join(parts)})" if parts else ""
+
+
+def _by_class(found: Exploration, name: str) -> list[tuple[int, np.ndarray]]:
+    """One column's values in each of the first classes, or all together."""
+    values, target = as_floats(found.sample[name]), found.target
+    codes = target.encode(found.sample) if target.classes else np.zeros(len(values))
+    groups = [values[(codes == code) & ~np.isnan(values)] for code in range(MOST_CLASSES)]
+    return [(code, group) for code, group in enumerate(groups) if len(group)]
+
+
+def _class_key(figure: Figure, found: Exploration) -> None:
+    if names := found.target.names:
+        entries = [
+            (Patch(color=colour(code)), name) for code, name in enumerate(names[:MOST_CLASSES])
+        ]
+        which = f" (first {MOST_CLASSES} classes)" if len(names) > MOST_CLASSES else ""
+        legend_below(figure, entries, short(found.target.column) + which)
+
+
+def _histogram(axes: Axes, groups: list[tuple[int, np.ndarray]]) -> None:
+    values = np.concatenate([group for _, group in groups] or [[0.0]])
+    low, high = values.min(), values.max()
+    if high - low < 60 and not (values % 1).any():
+        edges = np.arange(low - 0.5, high + 1)
+    else:
+        edges = np.linspace(low, high, 26)
+    for code, group in groups:
+        counts = np.histogram(group, edges)[0]
+        axes.stairs(
+            counts, edges, color=colour(code), fill=True, alpha=0.3 if len(groups) > 1 else 0.8
+        )
+        axes.stairs(counts, edges, color=colour(code))
+
+
+def _histograms(found: Exploration, most: int) -> Figure:
+    names = found.numbers[:most]
+    figure, grid = panels(
+        "Histograms" + _which(found, most, found.numbers), len(names), 4, (2.7, 2.0)
+    )
+    for axes, name in zip(grid, names, strict=True):
+        _histogram(axes, _by_class(found, name))
+        axes.set_xlabel(short(name))
+        axes.locator_params(nbins=4)
+    figure.supylabel("Rows")
+    _class_key(figure, found)
+    return figure
+
+
+def _violins(found: Exploration, most: int) -> Figure:
+    names = found.numbers[:most]
+    title = "Violin and box plots by class" + _which(found, most, found.numbers)
+    figure, grid = panels(title, len(names), 4, (2.7, 2.1))
+    for axes, name in zip(grid, names, strict=True):
+        for code, group in _by_class(found, name):
+            if np.ptp(group) > 0:
+                (body,) = axes.violinplot(group, [code], widths=0.85, showextrema=False)["bodies"]  # type: ignore[misc]
+                body.set(color=colour(code), alpha=0.7, lw=0)
+            axes.boxplot(
+                group,
+                positions=[code],
+                widths=0.12,
+                showcaps=False,
+                manage_ticks=False,
+                patch_artist=True,
+                boxprops={"fc": "white", "lw": 0.8},
+                medianprops={"color": "black"},
+                flierprops={"marker": ".", "ms": 2, "mec": GREY},
+            )
+        axes.set(title=short(name, 26), xticks=[])
+        axes.locator_params(axis="y", nbins=4)
+    _class_key(figure, found)
+    return figure
+
+
+def _trends(found: Exploration, most: int) -> Figure:
+    names, y = found.numbers[:most], found.target.encode(found.sample)
+    title = f"{short(found.target.column)} against each number" + _which(found, most, found.numbers)
+    figure, grid = panels(title, len(names), 4, (2.8, 2.3), sharey=True)
+    for axes, name in zip(grid, names, strict=True):
+        axes.scatter(as_floats(found.sample[name]), y, color=BLUE, **charts.dot_style(3 * len(y)))
+        axes.set_xlabel(short(name))
+        axes.locator_params(nbins=4)
+    figure.supylabel(short(found.target.column))
+    return figure
+
+
+def _scatter_matrix(found: Exploration) -> Figure:
+    names, y = found.numbers[:MOST_PAIRED], found.target.encode(found.sample)
+    values, size = as_floats(found.sample[names]), len(names)
+    title = "Scatter matrix" + _which(found, size, found.numbers)
+    figure, grid = panels(title, size**2, size, (1.9, 1.75), sharex="col")
+    for at, axes in enumerate(grid):
+        row, column = divmod(at, size)
+        if column > row:
+            axes.set_visible(False)
+            continue
+        if row == column:
+            _histogram(axes, _by_class(found, names[row]))
+        else:
+            drawn = charts.scatter_target(axes, values[:, [column, row]], y, found.target)
+            for dots in axes.collections:
+                dots.set(sizes=[charts.dot_style(4 * len(y))["s"]])
+        axes.set(xlabel=short(names[column], 22), ylabel=short(names[row], 22) if row else "Rows")
+        axes.locator_params(nbins=3)
+        axes.label_outer(remove_inner_ticks=True)
+    charts.target_key(figure, drawn, found.target, grid)
+    return figure
+
+
+def _rates(found: Exploration, most: int) -> Figure:
+    target, names = found.target, found.categories[:most]
+    what = {"binary": "Share of {}", "multiclass": "Class shares", "regression": "Mean {}"}[
+        target.task
+    ]
+    what = what.format(short((target.names or [target.column])[-1]))
+    title = f"{what} in the commonest levels of each category" + _which(
+        found, most, found.categories, sampled=False
+    )
+    figure, grid = panels(title, len(names), 3, (3.9, 2.1), sharex=True)
+    by_column = dict(iter(found.tables["category_rates"].groupby("column")))
+    for axes, name in zip(grid, names, strict=True):
+        rates = by_column[name]
+        sizes = rates.groupby("level")["rows"].first().nlargest(MOST_LEVELS).sort_index()
+        wide = rates.pivot(index="level", columns="of", values="rate").loc[sizes.index]
+        start = np.zeros(len(wide))
+        for code, label in list(enumerate(target.names or [target.column]))[
+            target.task == "binary" : MOST_CLASSES
+        ]:
+            axes.barh(range(len(wide)), wide[label], 0.7, start, color=colour(code))
+            start = start + wide[label].to_numpy()
+        axes.set_yticks(
+            range(len(wide)),
+            [f"{short(level, 18)} ({rows:,})" for level, rows in sizes.items()],
+            size=8,
+        )
+        axes.set(title=short(name, 26), ylim=(len(wide) - 0.4, -0.6))
+        axes.tick_params(labelbottom=True)
+        axes.locator_params(axis="x", nbins=3)
+        axes.grid(axis="x")
+        if target.classes:
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.supylabel("Level (rows)")
+    if target.task == "multiclass":
+        _class_key(figure, found)
+    else:
+        figure.supxlabel(what)
+    return figure
+
+
+def _target(found: Exploration) -> Figure:
+    name = short(found.target.column)
+    if found.target.classes:
+        counts: pd.Series = found.tables["classes"].set_index("class")["rows"]
+        return charts.bars(
+            f"Class balance of {name}",
+            counts.sort_values(ascending=False, kind="stable"),
+            "Training rows",
+        )
+    figure, axes = single(f"Distribution of {name}" + _which(found, 1, []), 6, 3)
+    _histogram(axes, _by_class(found, found.target.column))
+    axes.set(xlabel=name, ylabel="Training rows")
+    return figure

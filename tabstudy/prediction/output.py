@@ -1,0 +1,44 @@
+"""The table of predictions for new rows: one row for each, in order."""
+
+import pandas as pd
+
+from tabstudy.cleaning.replay import plan_replay, replay
+from tabstudy.prediction.drift import drift_warnings
+from tabstudy.prediction.explain import explain
+from tabstudy.prediction.model import Model
+from tabstudy.scoring.predictions import to_table
+
+
+def prediction_table(
+    model: Model, table: pd.DataFrame, carried: pd.DataFrame, *, explained: bool = False
+) -> pd.DataFrame:
+    """`table` is cleaned. `carried` holds the rows' identifiers."""
+    found = model.decide(model.predictor.predict(table))
+    made = to_table(found, model.target)
+    if not model.target.classes:
+        made[["lower", "upper"]] = model.bounds(found.point)
+    if explained:
+        made = made.join(explain(model, table, found))
+    carried = carried.rename(columns={name: f"input_{name}" for name in made})
+    return pd.concat([carried.reset_index(drop=True), made], axis="columns")
+
+
+def predict_unlabelled(model: Model, raw: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """`raw` is as it was ingested. Each prediction carries its row's number in the source."""
+    table = replay(plan_replay(model.steps, model.predictor.features)[0], raw)
+    carried = raw[model.identifiers].rename(columns={"row": "input_row"})
+    carried.insert(0, "row", raw.index + 1)
+    return prediction_table(model, table, carried), drift_warnings(model.profiles, table)
+
+
+def count_predictions(model: Model, predictions: pd.DataFrame) -> pd.DataFrame:
+    made = predictions["prediction"]
+    if model.target.classes:
+        return made.value_counts().sort_index().reset_index(name="rows")
+    summary = {
+        "rows": len(made),
+        "lowest": made.min(),
+        "median": made.median(),
+        "highest": made.max(),
+    }
+    return pd.DataFrame([summary])[: len(made)]

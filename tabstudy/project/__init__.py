@@ -1,0 +1,1 @@
+"""Make and maintain a study's DVC project: its params file, scripts and pins."""

@@ -1,0 +1,67 @@
+"""What the other stages wrote, read back as text for the page."""
+
+import base64
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from PIL import Image
+
+from tabstudy.core.files import FORMULA, read_json
+
+
+@dataclass
+class Picture:
+    name: str
+    title: str
+    width: int
+    height: int
+    data: str
+
+
+@dataclass
+class Outputs:
+    """Tables go by "stage/name", and pictures by stage."""
+
+    metrics: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+    pictures: dict[str, list[Picture]]
+
+
+def read_outputs(metrics: list[Path], reports: Path, plots: Path, stages: list[str]) -> Outputs:
+    return Outputs(
+        {key: value for path in metrics for key, value in read_json(path).items()},
+        {
+            f"{stage}/{path.stem}": _table(path)
+            for stage in stages
+            for path in sorted((reports / stage).glob("*.csv"))
+        },
+        {
+            stage: [_picture(path) for path in sorted((plots / stage).glob("*.png"))]
+            for stage in stages
+        },
+    )
+
+
+def _unguarded(cell: str) -> str:
+    """The apostrophe that guards a spreadsheet is not part of the text."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell
+
+
+def _table(path: Path) -> pd.DataFrame:
+    """Read without a header, so that an empty name stays empty."""
+    cells = pd.read_csv(path, dtype=str, keep_default_na=False, header=None, nrows=1000).map(
+        _unguarded
+    )
+    return cells[1:].set_axis(list(cells.iloc[0]), axis="columns").reset_index(drop=True)
+
+
+def _picture(path: Path) -> Picture:
+    with Image.open(path) as image:
+        return Picture(
+            path.stem,
+            image.info["Title"],
+            *image.size,
+            base64.b64encode(path.read_bytes()).decode(),
+        )

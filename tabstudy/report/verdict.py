@@ -1,0 +1,116 @@
+"""The result in plain sentences: what is predicted, how well, how sure, and what to beware of."""
+
+from tabstudy.columns.target import Target
+from tabstudy.core.text import counted, listing
+from tabstudy.report.excerpts import shortened
+from tabstudy.report.outputs import Outputs
+from tabstudy.scoring.metrics import Metric, find_metric
+
+FEW_TEST_ROWS, MOST_DOUBTS = 100, 6
+NEARLY_PERFECT = {"roc_auc": 0.9995, "r2": 0.999}
+MEANINGS = {
+    "roc_auc": "the chance that it ranks a case of a class above a case outside it",
+    "log_loss": "how far its probabilities fall from the truth; lower is better",
+    "rmse": "the size of a typical error, in the target's units",
+    "mae": "the mean size of an error, in the target's units",
+    "accuracy": "the share of rows that it gets right",
+}
+
+
+def _scores(outputs: Outputs) -> dict[str, dict[str, str]]:
+    return {
+        row["metric"]: row
+        for row in outputs.tables["evaluate/scores"].to_dict("records")
+        if row["score"]
+    }
+
+
+def _main_metric(outputs: Outputs, target: Target) -> Metric:
+    """The tuned one, unless the test rows leave it undefined."""
+    return find_metric(next(iter(_scores(outputs))), target.task)
+
+
+def _sizes(outputs: Outputs) -> list[int]:
+    return [int(rows) for rows in outputs.tables["split/sides"]["rows"]]
+
+
+def result(outputs: Outputs, target: Target) -> list[str]:
+    cv, test = outputs.metrics["cv"], outputs.metrics["test"]
+    metric, (trained, tested) = _main_metric(outputs, target), _sizes(outputs)
+    score, low, high, baseline = (
+        shortened(_scores(outputs)[metric.name][key])
+        for key in ("score", "low", "high", "baseline")
+    )
+    what = {
+        "binary": "whether {column!r} is {last!r} or {first!r}",
+        "multiclass": "which of {count} classes {column!r} is",
+        "regression": "the value of {column!r}",
+    }[target.task].format(
+        column=target.column,
+        count=len(target.names),
+        first="".join(target.names[:1]),
+        last="".join(target.names[-1:]),
+    )
+    rows = (
+        f"{counted(tested, 'test row')} that it never saw" if tested else "out-of-fold predictions"
+    )
+    meaning = f" That is {MEANINGS[metric.name]}." if metric.name in MEANINGS else ""
+    trivial = "the commonest class" if target.classes else "the mean"
+    sentences = [
+        f"The model, {cv['model']!r}, predicts {what}. It learned from {counted(trained, 'row')}.",
+        f"On {rows}, its {metric.label} is {score} (95% interval {low} to {high}).{meaning} "
+        f"Always guessing {trivial} scores {baseline}.",
+    ]
+    if target.classes and metric.name != "accuracy":
+        guessed = float(_scores(outputs)["accuracy"]["baseline"])
+        sentences.append(
+            f"It gets {test['accuracy']:.1%} of those rows right, against {guessed:.1%} by guessing."
+        )
+    if "coverage" in test:
+        sentences.append(
+            f"Its prediction intervals hold {test['coverage']:.0%} of the true values."
+        )
+    tuned = find_metric(cv["metric"], target.task)
+    sentences.append(
+        f"In cross-validation its {tuned.label} is {shortened(cv['corrected'])}, once the luck of "
+        "picking a winner is removed. Choose between experiments by cross-validation, not by the test."
+    )
+    return sentences
+
+
+def cautions(outputs: Outputs, target: Target) -> list[str]:
+    metric, tested = _main_metric(outputs, target), _sizes(outputs)[1]
+    scores, test = _scores(outputs)[metric.name], outputs.metrics["test"]
+    found = []
+    worst = float(scores["low" if metric.sign > 0 else "high"] or "nan")
+    if not metric.sign * worst > metric.sign * float(scores["baseline"] or "nan"):
+        found.append("The model is not clearly better than guessing.")
+    if any(test.get(name, 0) >= level for name, level in NEARLY_PERFECT.items()):
+        found.append(
+            "The score is nearly perfect. Check that each feature is known before the target is."
+        )
+    if not tested:
+        found.append("No rows were held out, and the winner was chosen on the rows scored here.")
+    elif tested < FEW_TEST_ROWS:
+        found.append(f"With {counted(tested, 'test row')} the score is rough: mind its interval.")
+    audit = outputs.tables["audit/findings"]
+    doubts = [
+        f"{row['column']!r} {row['reason']}."
+        for row in audit.to_dict("records")
+        if row["in_force"] == "True"
+    ]
+    found += doubts[:MOST_DOUBTS]
+    if len(doubts) > MOST_DOUBTS:
+        found.append(
+            f"The audit has {len(doubts) - MOST_DOUBTS} more findings about columns in use."
+        )
+    if target.classes:
+        classes = outputs.tables["evaluate/classes"]
+        if missed := [
+            row["class"] for row in classes.to_dict("records") if float(row["recall"] or 1) < 0.5
+        ]:
+            remedy = (
+                " A lower evaluate.threshold catches more." if missed == target.names[1:] else ""
+            )
+            found.append(f"It misses most rows of {listing(missed, 5)}.{remedy}")
+    return found
