@@ -317,6 +317,9 @@ stages:
       - tabstudy/figures/canvas.py
       - tabstudy/figures/charts.py
       - tabstudy/figures/explore.py
+      - tabstudy/scoring/formulas.py
+      - tabstudy/scoring/metrics.py
+      - tabstudy/scoring/predictions.py
     params: [seed, features, explore]
     outs:
       - reports/explore
@@ -340,6 +343,9 @@ stages:
       - tabstudy/figures/charts.py
       - tabstudy/figures/cluster.py
       - tabstudy/objects/imports.py
+      - tabstudy/scoring/formulas.py
+      - tabstudy/scoring/metrics.py
+      - tabstudy/scoring/predictions.py
     params: [seed, features, cluster]
     outs:
       - reports/cluster

@@ -82,7 +82,7 @@ def evaluate(expression: str, table: pd.DataFrame) -> pd.Series:
     try:
         # DuckDB itself refuses aggregates and unnesting in a WHERE clause, even inside macros.
         database.execute(f"EXPLAIN SELECT 1 FROM input WHERE ({expression}\n) IS NULL")
-        found = database.execute(f"SELECT ({expression}\n) FROM input").to_arrow_table().column(0)
+        found = database.sql(f"SELECT ({expression}\n) FROM input").to_arrow_table().column(0)
     except duckdb.Error as error:
         problem = str(error).splitlines()[0]
         if "aggregate" in problem:

@@ -52,7 +52,8 @@ def cluster(
         drawn = tried = [params.k]
     results = dict(zip(tried, parallel_map(_fit, (X, params, seed), tried, "cluster"), strict=True))
     labels, scores = results[params.k]
-    curve = pd.DataFrame([results[k][1] for k in reversed(tried)]).drop_duplicates("k")
+    whole = [{"k": 1, "inertia": X.var(axis=0).sum() * len(X)}] if len(tried) > 1 else []
+    curve = pd.DataFrame(whole + [results[k][1] for k in reversed(tried)]).drop_duplicates("k")
 
     agreement = None
     if target.classes:

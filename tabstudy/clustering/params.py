@@ -17,7 +17,7 @@ class ClusterParams(Section):
     compare: Several[Annotated[int, Field(ge=2)]] = option(
         [2, 3, 4], "Numbers of clusters to draw side by side with k."
     )
-    max_k: int = option(8, "The elbow and silhouette curves go from 2 to this.", ge=2)
+    max_k: int = option(8, "The elbow and silhouette curves go up to this.", ge=2)
     estimator: str = option(
         "sklearn.cluster.KMeans",
         "Any scikit-learn clusterer or mixture. One that finds its own number of clusters ignores k.",

@@ -82,7 +82,7 @@ def tree_nodes(fitted: Fitted, target: Target, depth: int) -> TreeNode | None:
         if name.startswith(f"{source} = ") or name.endswith(" is missing"):
             question, children = name, children[::-1]
         else:
-            question = f"{name} ≤ {tree.threshold[at] * spread[column] + centre[column]:.4g}"
+            question = f"{name} ≤\u00a0{tree.threshold[at] * spread[column] + centre[column]:.4g}"
         below = [node(child, level + 1) for child in children] if level < depth else []
         return TreeNode(question, tree.n_node_samples[at], value, below)
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
+from sklearn.preprocessing import StandardScaler
 
 from tabstudy.columns.kinds import as_floats
 from tabstudy.features.params import Scale
@@ -14,7 +15,7 @@ KNOTS = np.linspace(0, 1, 101)
 def calendar_parts(column: pd.Series) -> np.ndarray:
     days = (column - pd.Timestamp(0)) / pd.Timedelta(days=1)
     dates = column.dt
-    parts = [days, dates.month, dates.day, dates.weekday, dates.hour + dates.minute / 60]
+    parts = [days, dates.month, dates.day, dates.day_of_week, dates.hour + dates.minute / 60]
     return np.column_stack([as_floats(part) for part in parts])
 
 
@@ -40,20 +41,21 @@ class Scaler:
     def __init__(self, values: np.ndarray, scale: Scale) -> None:
         self.scale = scale
         self.centre, self.spread = np.zeros(values.shape[1]), np.ones(values.shape[1])
-        if scale == "none":
+        if scale == "none" or not values.size:
+            self.scale = "none"
             return
-        span = np.ptp(values, axis=0)
         if scale == "quantile":
             self.knots = [_knots(column) for column in values.T]
             values = self._ranked(values)
         if scale == "minmax":
-            self.centre, spread = values.min(axis=0), span
-        else:
-            self.centre, spread = values.mean(axis=0), values.std(axis=0)
+            self.centre, span = values.min(axis=0), np.ptp(values, axis=0)
+            self.spread = np.where(span > 0, span, 1)
+            return
+        standard = StandardScaler().fit(values)
+        self.centre, self.spread = standard.mean_, standard.scale_
         if scale == "robust":
             low, self.centre, high = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
-            spread = np.where(high > low, np.minimum(high - low, 2 * spread), spread)
-        self.spread = np.where((span > 0) & (spread > 0), spread, 1)
+            self.spread = np.where(high > low, np.minimum(high - low, 2 * self.spread), self.spread)
 
     @property
     def is_affine(self) -> bool:

@@ -47,7 +47,7 @@ def colour(position: int) -> str:
 
 def short(label: object, most: int = 30) -> str:
     """Cut the middle out of a long label: similar names tend to differ at their ends."""
-    text = " ".join(str(label).split())
+    text = re.sub(r"[ \t\r\n]+", " ", str(label))
     return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
 
 
@@ -57,6 +57,8 @@ def capital(text: str) -> str:
 
 def _figure(title: str, width: float, height: float) -> Figure:
     lines = textwrap.wrap(title, int(width * 9.3))
+    even = textwrap.wrap(title, len(title) // len(lines) + 8)
+    lines = even if len(even) == len(lines) and max(map(len, even)) < len(lines[0]) else lines
     figure = Figure((width, height + 0.22 * len(lines)), layout="constrained")
     figure.suptitle("\n".join(lines))
     return figure
@@ -84,12 +86,14 @@ def legend_below(figure: Figure, entries: list[tuple[Any, str]], title: str | No
     labels = [
         short(label, 45).replace("_", "\u200b_", label.startswith("_")) for _, label in entries
     ]
-    fitting = int(figure.get_figwidth() / (0.6 + 0.078 * max(map(len, labels))))
+    widths = [0.62 + 0.07 * len(label) for label in labels]
+    room = figure.get_figwidth()
+    fitting = len(labels) if sum(widths) < room else int(room / max(widths))
     figure.legend(
         [artist for artist, _ in entries],
         labels,
         loc="outside lower center",
-        ncols=max(1, min(fitting, len(labels))),
+        ncols=max(1, fitting),
         title=title and short(title, 50),
     )
 

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from tabstudy.columns.target import Target
 from tabstudy.figures.canvas import (
@@ -22,6 +22,7 @@ from tabstudy.figures.canvas import (
     short,
     single,
 )
+from tabstudy.scoring.metrics import Metric
 
 MOST_BARS, MOST_POINTS, MOST_GROUPS, MOST_NUMBERED_CELLS = 20, 5000, 16, 260
 Entries = list[tuple[Any, str]]
@@ -42,15 +43,19 @@ def bars(
     figure, axes = single(title, 7, 0.9 + 0.26 * max(len(values), 3))
     errors = None if spread is None else spread[:MOST_BARS].fillna(0)
     colours = [BLUE if value >= 0 else ORANGE for value in values]
-    drawn = axes.barh(range(len(values)), values, 0.7, color=colours, xerr=errors, ecolor=GREY)
+    drawn = axes.barh(range(len(values)), values, 0.7, color=colours, xerr=errors, ecolor="#444444")
     axes.bar_label(drawn, [f"{v:.1%}" if percent else number(v) for v in values], padding=3, size=8)
     axes.set_yticks(range(len(values)), [short(name, 42) for name in values.index])
     axes.set(xlabel=axis, ylim=(len(values) - 0.4, -0.6))
     axes.margins(x=0.16)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     if percent:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(percentages)
     return figure
+
+
+def percentages(value: float, _: object) -> str:
+    return f"{100 * value:g}%"
 
 
 def number(value: float) -> str:
@@ -78,9 +83,7 @@ def heat_map(
     width = max(5.6, 2.0 + 0.075 * max(map(len, rows)) + wide * across)
     figure, axes = single(title, width, 1.0 + tall * down + turned * 0.055 * longest)
     image = axes.imshow(values, colours, vmin=limits[0], vmax=limits[1], aspect="auto")
-    figure.colorbar(
-        image, label=labels[2], aspect=25, format=PercentFormatter(1) if "%" in cell else None
-    )
+    figure.colorbar(image, label=labels[2], aspect=25, format=percentages if "%" in cell else None)
     slant: dict[str, Any] = (
         {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if turned else {}
     )
@@ -161,13 +164,17 @@ def scatter_clusters(axes: Axes, plane: pd.DataFrame, labels: np.ndarray, rows: 
     label_plane(axes, plane)
 
 
-def both_sides(axes: Axes, x: Any, table: pd.DataFrame) -> Entries:
+def both_sides(axes: Axes, x: Any, table: pd.DataFrame, metric: Metric) -> Entries:
     """Training and validation scores, each with a band of one standard deviation over folds."""
     entries = []
     for side, shade, marker in (("training", ORANGE, "s"), ("validation", BLUE, "o")):
         mean, spread = table[side].to_numpy(float), table[f"{side}_spread"].to_numpy(float)
         (line,) = axes.plot(x, mean, color=shade, marker=marker)
-        band = axes.fill_between(x, mean - spread, mean + spread, color=shade, alpha=0.18, lw=0)
+        # No score passes 1, and no error is below 0.
+        ends = np.clip(
+            [mean - spread, mean + spread], *((None, 1) if metric.sign > 0 else (0, None))
+        )
+        band = axes.fill_between(x, *ends, color=shade, alpha=0.18, lw=0)
         entries.append(((band, line), f"{side} (mean ± 1 SD)"))
     axes.grid(axis="y")
     return entries

@@ -29,7 +29,7 @@ from tabstudy.scoring.metrics import Metric
 def diagnosis_figures(
     found: Diagnosis, target: Target, metric: Metric, winner: str
 ) -> dict[str, Drawing]:
-    tables, score = found.tables, capital(metric.label)
+    tables = found.tables
     permuted = tables["permutation_importance"].set_index("column")
     drawings: dict[str, Drawing] = {
         "fold_scores": partial(_fold_scores, found.fold_scores, metric),
@@ -42,7 +42,7 @@ def diagnosis_figures(
         ),
     }
     if len(tables["learning_curves"]):
-        drawings["learning_curves"] = partial(_learning, tables["learning_curves"], score)
+        drawings["learning_curves"] = partial(_learning, tables["learning_curves"], metric)
     if len(tables["split_spread"]):
         drawings["split_spread"] = partial(_spread, tables["split_spread"], metric)
     if len(tables["partial_dependence"]):
@@ -50,7 +50,7 @@ def diagnosis_figures(
             _dependence, tables["partial_dependence"], target, winner
         )
     for name, curves in tables["validation_curves"].groupby("model"):
-        drawings[f"validation_{name}"] = partial(_validation, curves, str(name), score)
+        drawings[f"validation_{name}"] = partial(_validation, curves, str(name), metric)
     for name, grid in found.heat_maps.items():
         labels = (str(grid.columns.name), str(grid.index.name), f"Cross-validated {metric.label}")
         colours = "Blues" if metric.sign > 0 else "Blues_r"
@@ -59,6 +59,7 @@ def diagnosis_figures(
         drawings[f"grid_{name}"] = partial(charts.heat_map, title, grid, labels, cell, colours)
     for name, table in found.importances.items():
         shares = table.set_index("column")["importance"]
+        shares = shares[shares > 0] if shares.any() else shares
         drawings[f"importances_{name}"] = partial(
             charts.bars,
             f"Importance of each column in {name}",
@@ -107,18 +108,18 @@ def _fold_scores(table: pd.DataFrame, metric: Metric) -> Figure:
     return figure
 
 
-def _learning(table: pd.DataFrame, score: str) -> Figure:
+def _learning(table: pd.DataFrame, metric: Metric) -> Figure:
     curves = list(table.groupby("model", sort=False))
     figure, grid = panels("Learning curves", len(curves), size=(3.3, 3.2), sharey=True)
     for axes, (name, curve) in zip(grid, curves, strict=True):
-        entries = charts.both_sides(axes, curve["rows"], curve)
+        entries = charts.both_sides(axes, curve["rows"], curve, metric)
         axes.set(title=short(name), xlabel="Training rows")
-    grid[0].set_ylabel(score)
+    grid[0].set_ylabel(capital(metric.label))
     legend_below(figure, entries)
     return figure
 
 
-def _validation(table: pd.DataFrame, model: str, score: str) -> Figure:
+def _validation(table: pd.DataFrame, model: str, metric: Metric) -> Figure:
     curves = list(table.groupby("param", sort=False))
     title = f"Validation curves of {model}" + (
         ", the other params at their best" if len(curves) > 1 else ""
@@ -126,14 +127,14 @@ def _validation(table: pd.DataFrame, model: str, score: str) -> Figure:
     figure, grid = panels(title, len(curves), size=(3.2, 2.8), sharey=True)
     for axes, (name, curve) in zip(grid, curves, strict=True):
         places = np.arange(len(curve))
-        entries = charts.both_sides(axes, places, curve)
+        entries = charts.both_sides(axes, places, curve, metric)
         entries.append((axes.axvline(curve["chosen"].argmax(), color=GREY, ls=":"), "chosen"))
         labels = [short(value, 16) for value in curve["value"]]
         crowded = len(labels) * max(map(len, labels)) > (28 if len(curves) > 1 else 50)
         axes.set_xticks(places, labels, rotation=45 * crowded, ha="right" if crowded else "center")
         axes.set(xlabel=short(name), xlim=(-0.3, len(places) - 0.7))
         if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
-            axes.set_ylabel(score)
+            axes.set_ylabel(capital(metric.label))
     legend_below(figure, entries)
     return figure
 

@@ -148,10 +148,19 @@ def _trends(found: Exploration, most: int) -> Figure:
     return figure
 
 
+def _unlike(found: Exploration) -> list[str]:
+    """The most informative columns. One that nearly copies an earlier one goes to the back."""
+    names = [name for name in found.numbers if name in found.correlations]
+    likeness = np.triu(found.correlations.loc[names, names].abs().fillna(0), 1).max(axis=0)
+    return [names[at] for at in np.argsort(likeness > 0.95, kind="stable")[:MOST_PAIRED]]
+
+
 def _scatter_matrix(found: Exploration) -> Figure:
-    names, y = found.numbers[:MOST_PAIRED], found.target.encode(found.sample)
+    names, y = _unlike(found), found.target.encode(found.sample)
     values, size = as_floats(found.sample[names]), len(names)
     title = "Scatter matrix" + _which(found, size, found.numbers)
+    if names != found.numbers[:size]:
+        title = title.replace(" columns", " columns, near-copies apart")
     figure, grid = panels(title, size**2, size, (1.9, 1.75), sharex="col")
     for at, axes in enumerate(grid):
         row, column = divmod(at, size)
@@ -167,6 +176,7 @@ def _scatter_matrix(found: Exploration) -> Figure:
         axes.set(xlabel=short(names[column], 22), ylabel=short(names[row], 22) if row else "Rows")
         axes.locator_params(nbins=3)
         axes.label_outer(remove_inner_ticks=True)
+    figure.align_ylabels(grid[::size])
     charts.target_key(figure, drawn, found.target, grid)
     return figure
 

@@ -92,7 +92,7 @@ def _scores(found: Components) -> Figure:
     score, whole = capital(found.metric.label), found.scores["components"] == ALL_FEATURES
     figure, axes = single(f"{score} of {found.model} against the number of components")
     reduced = found.scores[~whole]
-    entries = charts.both_sides(axes, reduced["components"], reduced)
+    entries = charts.both_sides(axes, reduced["components"], reduced, found.metric)
     line = axes.axhline(found.scores.loc[whole, "validation"].iloc[0], color=GREY, ls="--")
     axes.set(xlabel="Principal components", ylabel=score)
     charts.whole_ticks(axes)

@@ -1,5 +1,6 @@
 """Draw the top of a decision tree, left to right, so that its boxes never collide."""
 
+import textwrap
 from itertools import count
 
 from matplotlib.colors import to_rgb
@@ -34,10 +35,8 @@ def draw_tree(root: TreeNode, model: str, target: Target) -> Figure:
     levels = max(level for _, level, _, _ in nodes) + 1
     slots = max(height for _, _, height, _ in nodes) + 1
     cut = any(node.question and not node.children for node, *_ in nodes)
-    title = f"The decision tree of {model}" + (
-        f" (first {levels - 1} splits; … marks more)" if cut else ""
-    )
-    figure, axes = single(title, max(6, 2.6 * levels), 0.5 + 0.62 * slots)
+    title = f"How {model} decides" + (f" (first {levels - 1} splits; … marks more)" if cut else "")
+    figure, axes = single(title, max(6, 2.6 * levels), 0.6 + 0.64 * slots)
     for node, level, height, below in nodes:
         for answer, child in zip(["yes", "no"], below, strict=False):
             axes.plot([level, level, level + 1], [height, child, child], color=GREY, lw=1, zorder=1)
@@ -56,7 +55,7 @@ def draw_tree(root: TreeNode, model: str, target: Target) -> Figure:
             depth = 0.55 * (share - 1 / len(node.value)) / (1 - 1 / len(node.value))
         else:
             says, shade, depth = f"mean {number(node.value[0])}", BLUE, 0.15
-        lines = [short(node.question, 28) + "?"] if below else []
+        lines = textwrap.wrap(short(node.question, 46) + "?", 26) if below else []
         lines.append(
             f"{says}\n{counted(node.rows, 'row')}" + (" …" if node.question and not below else "")
         )

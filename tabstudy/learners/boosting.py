@@ -13,11 +13,11 @@ from tabstudy.learners.base import RoundClassifier, RoundLearner, RoundRegressor
 class _Boosting(RoundLearner):
     def __init__(
         self,
-        rounds: int = 3000,
-        learning_rate: float = 0.05,
-        num_leaves: int = 31,
-        min_data_in_leaf: int = 10,
-        feature_fraction: float = 0.7,
+        rounds: int = 1000,
+        learning_rate: float = 0.07,
+        num_leaves: int = 40,
+        min_data_in_leaf: int = 8,
+        feature_fraction: float = 0.6,
         bagging_fraction: float = 0.8,
         lambda_l2: float = 1.0,
         max_bin: int = 255,

@@ -14,7 +14,7 @@ class _Kernel(PenaltyPath):
     strongest = 10.0
 
     def __init__(
-        self, rounds: int = 12, gamma: float = 0.3, landmarks: int = 500, random_state: int = 0
+        self, rounds: int = 12, gamma: float = 0.12, landmarks: int = 600, random_state: int = 0
     ) -> None:
         self.rounds = rounds
         self.gamma = gamma

@@ -4,6 +4,7 @@ Every array has the committee's members on its first axis. On small batches a Nu
 more than its arithmetic, so several members train in little more time than one.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -57,7 +58,7 @@ class Pass:
     """One batch's way through the networks, kept for the way back.
 
     Each `waved` input also enters through a few learned sine waves, which let a network follow
-    sharp, local changes as trees do. Hidden units are SiLU: z * sigmoid(z).
+    sharp, local changes as trees do. `masks` drop hidden units in training.
     """
 
     def __init__(
@@ -65,41 +66,28 @@ class Pass:
         layout: Layout,
         weights: dict[str, np.ndarray],
         batch: np.ndarray,
-        masks: list[np.ndarray] | None = None,
-        act: str = "silu",
+        masks: Sequence[np.ndarray] = (),
     ) -> None:
-        self.layout, self.weights, self.batch, self.act = layout, weights, batch, act
+        self.layout, self.weights, self.batch, self.masks = layout, weights, batch, masks
         signal = batch * weights["gain"]
         if len(layout.waved):
             members, rows, _ = signal.shape
             self.points = np.ones((len(batch), len(layout.waved), 2, rows), batch.dtype)
-            self.points[:, :, 0] = batch[:, :, layout.waved].transpose(0, 2, 1)
+            self.points[:, :, 0] = batch[:, :, layout.waved].mT
             self.angles = weights["wave"] @ self.points
             self.sines = np.sin(self.angles)
             mixed = (weights["mix"] @ self.sines).reshape(members, -1, rows)
-            signal = np.concatenate([signal, mixed.transpose(0, 2, 1)], axis=2)
-        self.signals, self.slopes = [signal], []
+            signal = np.concatenate([signal, mixed.mT], axis=2)
+        self.signals = []
         for layer in range(layout.depth):
-            z = signal @ weights[f"w{layer}"]
-            z += weights[f"b{layer}"]
-            if layer == layout.depth - 1:
-                break
-            if act == "relu":
-                gate = (z > 0).astype(z.dtype)
-                signal = np.maximum(z, 0)
-            else:
-                gate = np.tanh(z / 2)
-                gate += 1
-                gate /= 2
-                signal = np.multiply(z, gate, out=z)
-                if masks is not None:
-                    gate += signal * (1 - gate)
-            if masks:
-                signal *= masks[layer]
-                gate *= masks[layer]
             self.signals.append(signal)
-            self.slopes.append(gate)
-        self.margins = z
+            signal = signal @ weights[f"w{layer}"]
+            signal += weights[f"b{layer}"]
+            if layer < layout.depth - 1:
+                np.maximum(signal, 0, out=signal)
+                if masks:
+                    signal *= masks[layer]
+        self.margins = signal
 
     def backward(self, errors: np.ndarray, gradient: dict[str, np.ndarray]) -> None:
         """Fill `gradient`, given the loss's gradient with respect to the margins."""
@@ -110,7 +98,9 @@ class Pass:
             matrix = weights[f"w{layer}"].mT
             errors = errors * matrix if errors.shape[2] == 1 else errors @ matrix
             if layer:
-                errors *= self.slopes[layer - 1]
+                errors *= self.signals[layer] > 0
+                if self.masks:
+                    errors *= self.masks[layer - 1]
         direct = errors[:, :, : layout.inputs] * self.batch
         direct.sum(axis=1, keepdims=True, out=gradient["gain"])
         if len(layout.waved):

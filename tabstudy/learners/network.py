@@ -1,5 +1,6 @@
 """A small neural network, trained by AdamW, that predicts with a running average of its weights."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,8 +16,12 @@ from tabstudy.learners.base import (
 )
 from tabstudy.learners.layers import Layout, Pass
 
-MOST_WAVED = 64
-ROWS_AT_ONCE = 1024
+MOST_WAVED, MOST_MEMBERS = 64, 6
+# A round is an epoch, kept within these numbers of steps on very small and very large tables.
+FEWEST_STEPS, MOST_STEPS = 16, 400
+# The input gains and the waves learn this many times faster than the layers.
+INPUT_SPEED = 4
+MASK_OFFSETS = ROWS_AT_ONCE = 512
 
 
 class _Network(RoundLearner):
@@ -24,63 +29,57 @@ class _Network(RoundLearner):
 
     def __init__(
         self,
-        rounds: int = 200,
+        rounds: int = 40,
         width: int = 128,
-        depth: int = 2,
-        members: int = 1,
+        depth: int = 3,
+        frequency: float = 2.0,
         learning_rate: float = 0.003,
-        weight_decay: float = 0.01,
-        dropout: float = 0.0,
-        frequency: float = 0.0,
-        batch_size: int | None = None,
+        weight_decay: float = 0.3,
+        dropout: float = 0.1,
+        committee_rows: int = 2500,
         random_state: int = 0,
-        act: str = "silu",
-        gain_lr: float = 1.0,
-        wave_lr: float = 1.0,
-        memory: float = 0.2,
     ) -> None:
         self.rounds = rounds
         self.width = width
         self.depth = depth
-        self.members = members
+        self.frequency = frequency
         self.learning_rate = learning_rate
         self.weight_decay = weight_decay
         self.dropout = dropout
-        self.frequency = frequency
-        self.batch_size = batch_size
+        self.committee_rows = committee_rows
         self.random_state = random_state
-        self.act, self.gain_lr, self.wave_lr, self.memory = act, gain_lr, wave_lr, memory
+
+    def _lay_out(self, X: np.ndarray, outputs: int) -> Layout:
+        graded = np.flatnonzero(((X.min(axis=0) != X) & (X.max(axis=0) != X)).any(axis=0))
+        waved = graded[: MOST_WAVED if self.frequency else 0]
+        members = int(np.clip(self.committee_rows // len(X), 1, MOST_MEMBERS))
+        return Layout(members, X.shape[1], [self.width] * self.depth, outputs, waved)
 
     def _train(self, X: Any, targets: np.ndarray, watched: Any) -> Iterator[tuple[int, Any]]:
         rng = np.random.default_rng(self.random_state)
         X, targets = X.astype(np.float32), targets.astype(np.float32)
-        rows, inputs = X.shape
-        graded = np.flatnonzero(((X != X.min(axis=0)) & (X != X.max(axis=0))).any(axis=0))
-        waved = graded[: MOST_WAVED if self.frequency else 0]
-        self.layout_ = layout = Layout(
-            self.members, inputs, [self.width] * self.depth, targets.shape[1], waved
-        )
+        self.layout_ = layout = self._lay_out(X, targets.shape[1])
         flat = layout.initial(rng, self.frequency)
-        slope, rates = np.zeros_like(flat), np.full_like(flat, self.learning_rate)
+        slope, speeds = np.zeros_like(flat), np.ones_like(flat)
         weights, gradient = layout.views(flat), layout.views(slope)
-        layout.views(rates)["gain"] *= self.gain_lr
-        layout.views(rates)["wave"] *= self.wave_lr
-        optimiser = _AdamW(flat, rates, self.weight_decay, self.memory)
-        size = min(rows, self.batch_size or int(np.clip(2 ** round(np.log2(rows / 20)), 32, 256)))
-        # Drawing dropout masks afresh would cost more than the rest of a step.
-        pool = rng.random((self.members, size + 1024, self.width)) >= self.dropout
-        pool = pool.astype(np.float32) / np.float32(1 - self.dropout)
+        layout.views(speeds)["gain"] *= INPUT_SPEED
+        layout.views(speeds)["wave"] *= max(INPUT_SPEED, 2 * self.frequency)
+        optimiser = _AdamW(flat, self.learning_rate, speeds, self.weight_decay)
+        size = min(len(X), int(np.clip(2 ** round(np.log2(len(X) / 20)), 32, 256)))
+        # Drawing dropout masks afresh would cost more than the rest of a step, so each is a
+        # window on one pool.
+        kept = rng.random((layout.members, size + MASK_OFFSETS, self.width)) >= self.dropout
+        pool = kept / np.float32(1 - self.dropout)
+        classes, stops = is_classifier(self), checkpoints(self.rounds)
         self.path_: dict[int, np.ndarray] = {}
-        stops = checkpoints(self.rounds)
         for epoch in range(1, self.rounds + 1):
-            order = rng.permuted(np.tile(np.arange(rows), (self.members, 1)), axis=1)
-            offsets = rng.integers(1024, size=(rows // size, self.depth if self.dropout else 0))
-            for step, starts in enumerate(offsets):
-                batch = order[:, step * size : (step + 1) * size]
+            for batch in _batches(rng, len(X), size, layout.members):
+                starts = rng.integers(MASK_OFFSETS, size=self.depth) if self.dropout else []
                 masks = [pool[:, start : start + size] for start in starts]
-                forward = Pass(layout, weights, X[batch], masks, self.act)
-                errors = residuals(forward.margins, targets[batch], classes=is_classifier(self))
-                forward.backward(errors, gradient)
+                forward = Pass(layout, weights, X[batch], masks)
+                forward.backward(
+                    residuals(forward.margins, targets[batch], classes=classes), gradient
+                )
                 optimiser.step(slope)
             if epoch in stops:
                 self.path_[epoch] = optimiser.average.copy()
@@ -94,46 +93,56 @@ class _Network(RoundLearner):
         """In double precision, a row's result does not visibly depend on the rows beside it."""
         weights = self.layout_.views(self.path_[max(self.path_)].astype(precision))
         batches = np.array_split(X.astype(precision), len(X) // ROWS_AT_ONCE + 1)
-        found = [
-            Pass(self.layout_, weights, batch[None], None, self.act).margins for batch in batches
-        ]
-        return np.concatenate(found, axis=1)
+        return np.concatenate(
+            [Pass(self.layout_, weights, rows[None]).margins for rows in batches], axis=1
+        )
+
+
+def _batches(rng: np.random.Generator, rows: int, size: int, members: int) -> list[np.ndarray]:
+    """One round's batches. Each member takes the rows in its own order."""
+    steps = int(np.clip(rows // size, FEWEST_STEPS, MOST_STEPS))
+    passes = np.tile(np.arange(rows), (members, math.ceil(steps * size / rows), 1))
+    order = rng.permuted(passes, axis=2).reshape(members, -1)
+    return np.split(order[:, : steps * size], steps, axis=1)
 
 
 class _AdamW:
-    """Updates `weights` in place, and keeps their average over the latest steps."""
+    """Updates `weights` in place, and keeps their average over about the last tenth of the steps."""
 
-    def __init__(self, weights: np.ndarray, rates: np.ndarray, decay: float, memory) -> None:
-        self.weights, self.rates, self.shrink = weights, rates, 1 - rates.min() * decay
-        self.mean, self.square, self.work = np.zeros((3, len(weights)), np.float32)
+    def __init__(self, weights: np.ndarray, rate: float, speeds: np.ndarray, decay: float) -> None:
+        self.weights, self.rates, self.shrink = weights, rate * speeds, 1 - rate * decay
+        # The moments are decaying sums, not means: 0.1 and sqrt(0.01) cancel in their ratio.
+        self.first, self.second, self.work = np.zeros((3, len(weights)), np.float32)
         self.average = weights.copy()
         self.steps = 0
-        self.memory = memory
 
     def step(self, gradient: np.ndarray) -> None:
         self.steps += 1
-        mean, square, work = self.mean, self.square, self.work
+        first, second, work = self.first, self.second, self.work
         gradient += 1e-12  # keeps idle weights' moments from decaying to slow, subnormal numbers
-        mean *= 0.9
-        mean += gradient
-        square *= 0.99
-        square += np.square(gradient, out=work)
-        np.sqrt(square, out=work)
+        first *= 0.9
+        first += gradient
+        second *= 0.99
+        second += np.square(gradient, out=work)
+        np.sqrt(second, out=work)
         work += 1e-6
-        np.divide(mean, work, out=work)
+        np.divide(first, work, out=work)
         work *= self.rates
         work *= (1 - 0.99**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         self.weights *= self.shrink
         self.weights -= work
-        if self.steps % 4 == 1:
+        if self.steps % 4 == 0:
             np.subtract(self.weights, self.average, out=work)
-            work *= 4 / (4 + self.memory * self.steps)
+            work *= 40 / (40 + self.steps)
             self.average += work
 
 
 class NetworkClassifier(RoundClassifier, _Network):
-    """A round is an epoch. `frequency` above 0 adds learned waves of each numeric input."""
+    """A higher `frequency` follows sharper changes; 0 turns the waves off.
+
+    A table with fewer rows than `committee_rows` gets several networks, which are averaged.
+    """
 
 
 class NetworkRegressor(RoundRegressor, _Network):
-    """A round is an epoch. `frequency` above 0 adds learned waves of each numeric input."""
+    """As NetworkClassifier, for a quantity."""

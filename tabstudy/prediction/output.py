@@ -3,22 +3,39 @@
 import pandas as pd
 
 from tabstudy.cleaning.replay import plan_replay, replay
+from tabstudy.core.workers import parallel_map
 from tabstudy.prediction.drift import drift_warnings
 from tabstudy.prediction.explain import explain
 from tabstudy.prediction.model import Model
+from tabstudy.prediction.predictor import BATCH_ROWS
 from tabstudy.scoring.predictions import to_table
+
+EXPLAINED_ROWS = 2000
+
+
+def predict_in_batches(
+    model: Model, table: pd.DataFrame, *, explained: bool = False
+) -> pd.DataFrame:
+    size = EXPLAINED_ROWS if explained else BATCH_ROWS
+    batches = [slice(start, start + size) for start in range(0, max(len(table), 1), size)]
+    made = parallel_map(_predict_batch, (model, table, explained), batches, "predict")
+    return pd.concat(made, ignore_index=True)
+
+
+def _predict_batch(shared: tuple[Model, pd.DataFrame, bool], rows: slice) -> pd.DataFrame:
+    model, table, explained = shared
+    found = model.decide(model.predictor.predict(table[rows]))
+    made = to_table(found, model.target)
+    if not model.target.classes:
+        made[["lower", "upper"]] = model.bounds(found.point)
+    return made.join(explain(model, table[rows], found)) if explained else made
 
 
 def prediction_table(
     model: Model, table: pd.DataFrame, carried: pd.DataFrame, *, explained: bool = False
 ) -> pd.DataFrame:
     """`table` is cleaned. `carried` holds the rows' identifiers."""
-    found = model.decide(model.predictor.predict(table))
-    made = to_table(found, model.target)
-    if not model.target.classes:
-        made[["lower", "upper"]] = model.bounds(found.point)
-    if explained:
-        made = made.join(explain(model, table, found))
+    made = predict_in_batches(model, table, explained=explained)
     carried = carried.rename(columns={name: f"input_{name}" for name in made})
     return pd.concat([carried.reset_index(drop=True), made], axis="columns")
 

@@ -10,12 +10,16 @@ from tabstudy.features.preprocessor import Preprocessor
 from tabstudy.learners.base import RoundLearner
 from tabstudy.scoring.predictions import (
     Prediction,
-    blend,
+    average,
+    concatenate,
     from_outputs,
     over_all_classes,
     predict,
-    sharpen,
+    stack,
 )
+
+# Bounds the memory of the matrices.
+BATCH_ROWS = 10_000
 
 
 @dataclass
@@ -35,17 +39,17 @@ class Fitted:
                 found.append(from_outputs(proba))
             else:
                 found.append(predict(estimator, X, classes))
-        return blend(found)
+        return average(found)
 
 
 @dataclass
 class Predictor:
-    """The winner: one model, or a weighted ensemble. `power` is its temperature scaling."""
+    """The winner: one model, or a weighted stack of them."""
 
     name: str
     members: dict[str, Fitted]
     weights: dict[str, float]
-    power: float
+    centre: float
     features: list[str]
     # The number of classes, or 0 for regression.
     classes: int
@@ -53,9 +57,13 @@ class Predictor:
     def predict(self, table: pd.DataFrame) -> Prediction:
         if not len(table):  # estimators refuse an empty matrix
             return from_outputs(np.empty((0, self.classes) if self.classes else 0))
+        starts = range(0, len(table), BATCH_ROWS)
         features = table[self.features]
+        return concatenate([self._batch(features.iloc[at : at + BATCH_ROWS]) for at in starts])
+
+    def _batch(self, features: pd.DataFrame) -> Prediction:
         found = [self.members[name].predict(features, self.classes) for name in self.weights]
-        return sharpen(blend(found, list(self.weights.values())), self.power)
+        return stack(found, list(self.weights.values()), self.centre)
 
 
 @dataclass

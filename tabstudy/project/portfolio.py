@@ -2,19 +2,79 @@
 
 from typing import Any
 
-# Each is a name, a module and family, its effort, its scaling and its params.
-PORTFOLIO: list[tuple[str, str, int, str, dict[str, Any]]] = [
-    ("boosting", "tabstudy.learners.boosting.Boosting", 1, "auto", {"learning_rate": 0.08}),
-    ("linear", "tabstudy.learners.linear.Linear", 1, "auto", {}),
-    ("kernel", "tabstudy.learners.kernel.Kernel", 2, "robust", {}),
-    ("network", "tabstudy.learners.network.Network", 2, "quantile", {}),
-]
+BOOSTING = "tabstudy.learners.boosting.Boosting"
+KERNEL = "tabstudy.learners.kernel.Kernel"
+NETWORK = "tabstudy.learners.network.Network"
+# By name: the least effort at which it runs, its estimator's stem, its scaling and its params.
+PORTFOLIO: dict[str, tuple[int, str, str, dict[str, Any]]] = {
+    "linear": (1, "tabstudy.learners.linear.Linear", "auto", {}),
+    "boosting": (1, BOOSTING, "auto", {}),
+    "shallow_boosting": (
+        1,
+        BOOSTING,
+        "auto",
+        {"num_leaves": 8, "learning_rate": 0.12, "rounds": 1500},
+    ),
+    "extra_trees": (
+        2,
+        "sklearn.ensemble.ExtraTrees",
+        "auto",
+        {"n_estimators": 50, "max_features": 0.33, "min_samples_leaf": 2, "max_leaf_nodes": 1500},
+    ),
+    "kernel": (2, KERNEL, "robust", {}),
+    "network": (2, NETWORK, "quantile", {}),
+    "sharp_network": (
+        2,
+        NETWORK,
+        "quantile",
+        {"frequency": 8, "learning_rate": 0.004, "dropout": 0.05, "rounds": 30},
+    ),
+    "slow_boosting": (
+        3,
+        BOOSTING,
+        "auto",
+        {
+            "num_leaves": 64,
+            "learning_rate": 0.04,
+            "feature_fraction": 0.4,
+            "max_bin": 1023,
+            "rounds": 1500,
+        },
+    ),
+    "random_boosting": (
+        3,
+        BOOSTING,
+        "auto",
+        {"extra_trees": True, "learning_rate": 0.1, "min_data_in_leaf": 3, "feature_fraction": 0.8},
+    ),
+    "local_kernel": (3, KERNEL, "quantile", {"gamma": 1, "landmarks": 1000}),
+    "smooth_network": (
+        3,
+        NETWORK,
+        "standard",
+        {
+            "width": 64,
+            "frequency": 1,
+            "dropout": 0,
+            "weight_decay": 0.2,
+            "rounds": 60,
+            "committee_rows": 30000,
+        },
+    ),
+    "slow_network": (
+        3,
+        NETWORK,
+        "quantile",
+        {"learning_rate": 0.002, "weight_decay": 0.5, "rounds": 100, "committee_rows": 15000},
+    ),
+}
 
 
 def default_tuning(*, classes: bool) -> dict[str, Any]:
     """The `tune` section."""
-    models = {}
-    for name, family, effort, scale, params in PORTFOLIO:
-        estimator = family + ("Classifier" if classes else "Regressor")
-        models[name] = {"estimator": estimator, "params": params, "scale": scale, "effort": effort}
+    ending = "Classifier" if classes else "Regressor"
+    models = {
+        name: {"estimator": stem + ending, "params": params, "scale": scale, "effort": effort}
+        for name, (effort, stem, scale, params) in PORTFOLIO.items()
+    }
     return {"folds": 6, "search": "race", "ensemble": True, "refit": False, "models": models}

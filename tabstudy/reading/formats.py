@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Collection
@@ -72,13 +73,15 @@ def _to_utf8(data: bytes, encoding: str | None) -> bytes:
             return data.decode(encoding).removeprefix("\ufeff").encode()
     except (LookupError, UnicodeError) as error:
         raise params_error("ingest.encoding", f"{error}.") from error
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
-    if match is None:
+    # A table looks messy to a test made for prose, so take the first encoding that decodes it.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default="\0")
+    if "\0" in (text := str(match))[:1000]:
         raise StudyError(
             "this is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or Parquet. "
             "If it is text, name its encoding in ingest.encoding."
         )
-    return str(match).removeprefix("\ufeff").encode()
+    return text.removeprefix("\ufeff").encode()
 
 
 def _is_workbook(data: bytes) -> bool:
@@ -102,7 +105,7 @@ def _unzip(data: bytes, chosen: str | None) -> bytes:
 
 
 def _read_workbook(data: bytes, params: IngestParams, expected: Collection[str]) -> Cells:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
     names = book.sheet_names
     if params.sheet and params.sheet not in names:
         raise params_error("ingest.sheet", f"no such sheet. {suggest(params.sheet, names)}")

@@ -51,7 +51,7 @@ class Metric:
         replay = _Values(found) if found.proba is None else _Classes(found)
         try:
             return self.sign * float(get_scorer(self.scorer)(replay, found.point[:, None], y))
-        except ValueError:  # such as a fold that lacks a class
+        except (ValueError, AttributeError):  # a fold lacks a class, or the task is another
             return np.nan
 
 

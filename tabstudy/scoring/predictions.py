@@ -9,6 +9,9 @@ from scipy.special import expit, softmax
 
 from tabstudy.columns.target import Target
 
+# No model's zero can veto a class in a stack.
+FLOOR = 1e-4
+
 
 class Prediction(NamedTuple):
     """Values or class codes and, for classes, a column of probabilities for each."""
@@ -53,18 +56,29 @@ def predict(estimator: Any, X: Any, classes: int) -> Prediction:
     return Prediction(point.astype(np.int64), over_all_classes(proba, estimator, classes))
 
 
-def blend(predictions: Sequence[Prediction], weights: Sequence[float] | None = None) -> Prediction:
+def average(predictions: Sequence[Prediction]) -> Prediction:
     if len(predictions) == 1:
         return predictions[0]
-    return from_outputs(np.average([found.outputs for found in predictions], 0, weights))
+    return from_outputs(np.mean([found.outputs for found in predictions], axis=0))
 
 
-def sharpen(prediction: Prediction, power: float) -> Prediction:
-    """Temperature scaling. It changes how sure a prediction is, never its class."""
-    if power == 1 or prediction.proba is None:
-        return prediction
-    raised = prediction.proba**power
-    return Prediction(prediction.point, raised / raised.sum(axis=1, keepdims=True))
+def stackable(found: Prediction, centre: float) -> np.ndarray:
+    """What a stack weighs: log probabilities, or values less the target's mean."""
+    return found.point - centre if found.proba is None else np.log(found.proba + FLOOR)
+
+
+def stack(predictions: Sequence[Prediction], weights: Sequence[float], centre: float) -> Prediction:
+    """A weight on one model alone changes how sure it is, but never its class."""
+    if list(weights) == [1]:
+        return predictions[0]
+    total = sum(
+        weight * stackable(found, centre)
+        for found, weight in zip(predictions, weights, strict=True)
+    )
+    if predictions[0].proba is None:
+        return Prediction(np.add(total, centre))
+    made = from_outputs(softmax(total, axis=1))
+    return made if len(predictions) > 1 else made._replace(point=predictions[0].point)
 
 
 def concatenate(predictions: Sequence[Prediction]) -> Prediction:

@@ -56,7 +56,7 @@ class TuneParams(Section):
         "folds show it to be behind.",
     )
     trials: int = option(30, "Points drawn for each model, by random or from ranges.", ge=1)
-    ensemble: bool = option(False, "Whether a weighted blend of the models may win.")
+    ensemble: bool = option(False, "Whether a weighted ensemble of the models may win.")
     refit: bool = option(
         True,
         "With false, a model without a grid is the average of its fold models, not a refit on all "

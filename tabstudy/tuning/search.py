@@ -9,12 +9,13 @@ from scipy.special import stdtrit
 from tabstudy.fitting.fitter import Fits, Fitter
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.tuning.params import BASELINE, TuneParams
-from tabstudy.tuning.selection import blend_of
+from tabstudy.tuning.selection import stack_of
 from tabstudy.tuning.trials import Trial, best_trials, list_trials
 
 Search = Callable[[Sequence[Candidate], Fitter, range, TuneParams], Fits]
 FOLDS_PER_LAP = 2
 CONFIDENCE = 0.95
+USEFUL_WEIGHT = 0.05
 # The other candidates' noise counts as at most this many folds of a candidate's own.
 BORROWED_FOLDS = 8
 
@@ -51,7 +52,8 @@ def _survivors(
     leaders = best_trials(ranked, done, sign)
     kept += [trial for trial in leaders if sizes[trial.candidate.model] > 1]
     if ensemble:
-        kept += blend_of(leaders, problem, done).weights
+        weights = stack_of(leaders, problem, done).weights
+        kept += [trial for trial, weight in weights.items() if abs(weight) >= USEFUL_WEIGHT]
     return {trial.candidate for trial in kept}
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabstudy.fitting.problem import Problem
-from tabstudy.scoring.predictions import Prediction, blend, concatenate, sharpen
-from tabstudy.tuning.ensemble import best_power, greedy_weights
+from tabstudy.scoring.predictions import Prediction, concatenate, stack
+from tabstudy.tuning.ensemble import stack_weights
 from tabstudy.tuning.params import ENSEMBLE
 from tabstudy.tuning.trials import Trial, best_trials, mean_score
 
@@ -15,7 +15,7 @@ from tabstudy.tuning.trials import Trial, best_trials, mean_score
 @dataclass
 class Choice:
     weights: dict[Trial, float]
-    power: float = 1.0
+    centre: float = 0.0
 
     @property
     def name(self) -> str:
@@ -23,32 +23,19 @@ class Choice:
 
     def prediction(self, fold: int) -> Prediction:
         found = [trial.prediction(fold) for trial in self.weights]
-        return sharpen(blend(found, list(self.weights.values())), self.power)
+        return stack(found, list(self.weights.values()), self.centre)
 
     def scores(self, problem: Problem, folds: Sequence[int]) -> np.ndarray:
         truths = [problem.y[problem.folds[fold].valid] for fold in folds]
         return np.array(list(map(problem.metric, truths, map(self.prediction, folds))))
 
 
-def _truth(problem: Problem, folds: Sequence[int]) -> np.ndarray:
-    return np.concatenate([problem.y[problem.folds[fold].valid] for fold in folds])
-
-
-def blend_of(members: Sequence[Trial], problem: Problem, folds: Sequence[int]) -> Choice:
+def stack_of(members: Sequence[Trial], problem: Problem, folds: Sequence[int]) -> Choice:
+    y = np.concatenate([problem.y[problem.folds[fold].valid] for fold in folds])
     found = [concatenate([trial.prediction(fold) for fold in folds]) for trial in members]
-    weights = greedy_weights(_truth(problem, folds), found)
-    return Choice(
-        {trial: float(share) for trial, share in zip(members, weights, strict=True) if share}
-    )
-
-
-def _calibrated(choice: Choice, problem: Problem, folds: Sequence[int]) -> Choice:
-    """An average of models is less sure than it could be, and a margin is no probability."""
-    first = next(iter(choice.weights)).candidate
-    if len(choice.weights) == 1 and hasattr(first.build(problem.seed), "predict_proba"):
-        return choice
-    found = concatenate([choice.prediction(fold) for fold in folds])
-    return Choice(choice.weights, best_power(_truth(problem, folds), found))
+    centre = float(y.mean())
+    weights = stack_weights(y, found, centre).tolist()
+    return Choice(dict(zip(members, weights, strict=True)), centre)
 
 
 def finalists(
@@ -56,9 +43,12 @@ def finalists(
 ) -> list[Choice]:
     """The best single model and, if asked for, the ensemble. The winner is first."""
     members = best_trials(trials, folds, problem.metric.sign)
-    choices = [_calibrated(Choice({members[0]: 1.0}), problem, folds)]
-    if ensemble and len((blended := blend_of(members, problem, folds)).weights) > 1:
-        choices.append(_calibrated(blended, problem, folds))
+    choices = [Choice({members[0]: 1.0})]
+    estimator = members[0].candidate.build(problem.seed)
+    if problem.target.classes and not hasattr(estimator, "predict_proba"):
+        choices = [stack_of(members[:1], problem, folds)]  # a margin is no probability yet
+    if ensemble and len(members) > 1:
+        choices.append(stack_of(members, problem, folds))
     return sorted(
         choices, key=lambda choice: -problem.metric.sign * mean_score(choice.scores(problem, folds))
     )
@@ -69,7 +59,7 @@ def unflattered(
 ) -> list[Prediction]:
     """For each fold, the prediction of the winner that the other folds would have chosen.
 
-    The whole choice is made again (grid points, stopping rounds, weights and calibration) from
+    The whole choice is made again (grid points, stopping rounds and weights) from
     stored predictions, so nothing is refitted. Other repeats hold the same rows, and have no say.
     """
     found = []

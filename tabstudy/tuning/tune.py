@@ -69,7 +69,7 @@ def tune(
     weights = {trial.candidate.model: share for trial, share in winner.weights.items()}
     members = {name: models[name] for name in weights}
     features, classes = list(problem.features.columns), len(problem.target.classes)
-    predictor = Predictor(winner.name, members, weights, winner.power, features, classes)
+    predictor = Predictor(winner.name, members, weights, winner.centre, features, classes)
 
     record = tables.fold_table(
         unflattered(rivals, problem, folds, ensemble=params.ensemble), problem

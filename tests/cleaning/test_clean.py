@@ -1,0 +1,140 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tabstudy.cleaning.clean import clean
+from tabstudy.cleaning.params import CleanParams, TargetParams
+from tabstudy.cleaning.replay import plan_replay, replay
+from tabstudy.core.errors import StudyError
+
+RAW = pd.DataFrame(
+    {
+        "id": [2**60 + at for at in range(8)],
+        "age": [20, -9999, 35, 35, 61, 70, 18, 30],
+        "pay plan": pd.Categorical(["a", "b", "c", "c", None, "a", "b", "a"]),
+        "y": [1.5, 2.5, 3.5, 3.5, 4.5, np.nan, 5.5, np.inf],
+    }
+)
+STEPS = [
+    {"step": "missing_codes", "codes": [-9999]},
+    {"step": "keep", "where": "age > 18 or age is null"},
+    {"step": "unlabelled", "where": "\"pay plan\" = 'b'"},
+    {"step": "drop_missing"},
+    {"step": "deduplicate", "columns": ["age"]},
+    {"step": "recode", "columns": ["pay plan"], "rules": [{"old": ["a", "b"], "new": "low"}]},
+    {"step": "derive", "name": "months", "expression": "age * 12"},
+    {"step": "bin", "column": "age", "name": "band", "edges": [20, 60]},
+]
+
+
+def cleaned(steps, raw=RAW, **target):
+    return clean(raw, CleanParams(steps=steps).steps, TargetParams(column="y", **target), "t.csv")
+
+
+def test_the_steps_run_in_order_and_the_ledger_counts_them():
+    found = cleaned(STEPS, task="regression")
+    assert found.ledger["rows_after"].tolist() == [8, 7, 6, 5, 4, 4, 4, 4, 2]
+    assert found.table.to_dict("list") == {
+        "id": [2**60, 2**60 + 2],
+        "age": [20, 35],
+        "pay plan": ["low", "c"],
+        "y": [1.5, 3.5],
+        "months": [240, 420],
+        "band": ["up to 20", "20 to 60"],
+    }
+    assert found.removed["removed_by"].str.split().str[0].to_dict() == {
+        3: "deduplicate",
+        4: "drop",
+        6: "keep",
+    }
+    pd.testing.assert_frame_equal(found.unlabelled, RAW.loc[[1, 5, 7]])
+
+
+@given(st.lists(st.sampled_from(STEPS), max_size=6))
+def test_every_row_ends_in_one_place_and_replay_gives_the_same_cells(steps):
+    found = cleaned(steps, task="regression")
+    assert sorted([*found.table.index, *found.removed.index, *found.unlabelled.index]) == list(
+        RAW.index
+    )
+    plan, _ = plan_replay(CleanParams(steps=steps).steps, found.table.columns)
+    for row in found.table.index:
+        again = replay(plan, RAW.loc[[row]])[found.table.columns]
+        assert again.astype("str").equals(found.table.loc[[row]].astype("str"))
+
+
+def test_replay_needs_only_the_columns_behind_the_features():
+    plan, needed = plan_replay(CleanParams(steps=STEPS).steps, ["months"])
+    assert needed == {"age"}
+    assert replay(plan, pd.DataFrame({"age": [2, -9999]}))["months"].tolist() == [24, pd.NA]
+
+
+@pytest.mark.parametrize(
+    ("expression", "message"),
+    [
+        ("age - avg(age)", "aggregate"),
+        ("geomean(age)", "aggregate"),
+        ("lag(age) over ()", "window"),
+        ("(select max(age) from input)", "subquery"),
+        ("random()", "another result on each run"),
+        ("1 from read_csv('t.csv')", "single expression"),
+        ("1; copy input to 'out.csv'", "single expression|Only SELECT"),
+        ("unnest([1, 2])", "failed"),
+        ("agee + 1", "no column 'agee'. Did you mean 'age'"),
+        ("age +", "syntax error"),
+    ],
+)
+def test_an_expression_sees_one_row_and_no_file(expression, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(StudyError, match=f"clean.steps.0: .*({message})"):
+        cleaned([{"step": "derive", "name": "x", "expression": expression}])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_filter_that_leaves_nothing_says_so():
+    with pytest.raises(StudyError, match="leaves none of 8 rows"):
+        cleaned([{"step": "keep", "where": "age > 200"}])
+
+
+def labelled(labels, **target):
+    column = pd.Series(labels)
+    return cleaned(
+        [],
+        pd.DataFrame({"y": column.astype("category") if column.dtype == "str" else column}),
+        **target,
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "target", "task", "classes"),
+    [
+        (["yes"] * 7 + ["no"] * 3, {}, "binary", ["no", "yes"]),
+        (["ill"] * 3 + ["well"] * 7, {}, "binary", ["well", "ill"]),
+        (["ill"] * 3 + ["well"] * 7, {"positive": "well"}, "binary", ["ill", "well"]),
+        ([0.0, 1.0, np.nan] * 4, {}, "binary", [0, 1]),
+        ([True, False] * 4, {}, "binary", [False, True]),
+        ([1, 2, 10] * 10, {}, "multiclass", [1, 2, 10]),
+        ([1, 2, 10] * 10, {"task": "regression"}, "regression", []),
+        (list(range(28)) * 10, {}, "regression", []),
+    ],
+)
+def test_the_task_and_the_classes(labels, target, task, classes):
+    found = labelled(labels, **target).target
+    assert (found.task, repr(found.classes)) == (task, repr(classes))
+
+
+def test_classes_of_one_or_two_rows_are_set_aside_with_a_note():
+    found = labelled(["a"] * 5 + ["b"] * 5 + ["c", "d", "d"])
+    assert found.target.classes == ["a", "b"]
+    assert found.removed["y"].tolist() == ["c", "d", "d"]
+    assert "'c', 'd'" in found.ledger["why"].iloc[-1]
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [(["a"] * 9, "only the value 'a'"), ([np.nan] * 9, "no values"), (list("abcdefgh"), "too few")],
+)
+def test_a_target_that_cannot_be_learned_is_explained(labels, message):
+    with pytest.raises(StudyError, match=message):
+        labelled(labels)
