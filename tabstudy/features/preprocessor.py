@@ -90,7 +90,9 @@ class Preprocessor(TransformerMixin, BaseEstimator):
 
     def _numbers(self, table: pd.DataFrame, summaries: list[np.ndarray]) -> np.ndarray:
         dates = [calendar_parts(table[name]) for name in self.dates_]
-        return np.ascontiguousarray(np.hstack([as_floats(table[self.numbers_]), *dates, *summaries]))
+        return np.ascontiguousarray(
+            np.hstack([as_floats(table[self.numbers_]), *dates, *summaries])
+        )
 
     def _impute(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self.imputer_.transform(numbers) if self.imputer_ else (numbers, numbers[:, :0])

@@ -55,7 +55,7 @@ def _fit_group(problem: Problem, fold: int, group: Sequence[Candidate]) -> list[
         with suppress(Exception), sklearn.config_context(assume_finite=True):
             data = problem.matrices(fold, group[0].recipe)
             results = shortcut.run([_by_code(found, problem) for found in estimators], data)
-            return [_scored(problem, data, {0: _as_prediction(*found, data)}) for found in results]
+            return [_scored(problem, data, {0: _as_prediction(found, data)}) for found in results]
     return [_fit_or_fail(problem, fold, candidate) for candidate in group]
 
 
@@ -75,7 +75,7 @@ def _fit_plainly(problem: Problem, candidate: Candidate, data: Matrices) -> Fold
         warnings.simplefilter("always", ConvergenceWarning)
         if candidate.watched and isinstance(estimator, RoundLearner):
             path = estimator.fit_watching(X, data.y, valid_X, data.valid_y)
-            found = {at: _as_prediction(estimator, outputs, data) for at, outputs in path.items()}
+            found = {at: _as_prediction(outputs, data) for at, outputs in path.items()}
         else:
             estimator.fit(X, data.y.copy())
             found = {0: predict(estimator, valid_X, data.classes)} if len(data.valid_y) else {}
@@ -95,8 +95,8 @@ def _by_code(estimator: Any, problem: Problem) -> Any:
     return estimator
 
 
-def _as_prediction(estimator: Any, outputs: np.ndarray, data: Matrices) -> Prediction:
-    return from_outputs(over_all_classes(outputs, estimator, data.classes))
+def _as_prediction(outputs: np.ndarray, data: Matrices) -> Prediction:
+    return from_outputs(over_all_classes(outputs, data.present, data.classes))
 
 
 def _scored(problem: Problem, data: Matrices, predictions: dict[int, Prediction]) -> FoldFit:

@@ -45,6 +45,11 @@ class Matrices(NamedTuple):
     # The number of classes, or 0 for regression.
     classes: int
 
+    @property
+    def present(self) -> np.ndarray:
+        """The classes that the training rows hold."""
+        return np.flatnonzero(np.bincount(self.y)) if self.classes else self.y[:0]
+
 
 @dataclass
 class Problem:

@@ -35,7 +35,7 @@ class Fitted:
         for preprocessor, estimator in self.pipelines:
             X = preprocessor.transform(features)
             if classes and isinstance(estimator, RoundLearner):  # its class is its likeliest
-                proba = over_all_classes(estimator.predict_proba(X), estimator, classes)
+                proba = over_all_classes(estimator.predict_proba(X), estimator.classes_, classes)
                 found.append(from_outputs(proba))
             else:
                 found.append(predict(estimator, X, classes))

@@ -105,11 +105,14 @@ def _unzip(data: bytes, chosen: str | None) -> bytes:
 
 
 def _read_workbook(data: bytes, params: IngestParams, expected: Collection[str]) -> Cells:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     names = book.sheet_names
     if params.sheet and params.sheet not in names:
         raise params_error("ingest.sheet", f"no such sheet. {suggest(params.sheet, names)}")
-    sheets = [book.get_sheet_by_name(name) for name in ([params.sheet] if params.sheet else names)]
+    sheets = [
+        book.get_sheet_by_name(name, load_merged_cells=False)
+        for name in ([params.sheet] if params.sheet else names)
+    ]
     sheet = max(sheets, key=lambda found: found.height * found.width)
     rows = sheet.to_python(skip_empty_area=False)
     top = [[cell_text(value).strip() for value in row] for row in rows[:TOP_ROWS]]

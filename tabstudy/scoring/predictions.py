@@ -32,12 +32,12 @@ def from_outputs(outputs: np.ndarray) -> Prediction:
     return Prediction(outputs) if outputs.ndim == 1 else Prediction(outputs.argmax(axis=1), outputs)
 
 
-def over_all_classes(outputs: np.ndarray, estimator: Any, classes: int) -> np.ndarray:
+def over_all_classes(outputs: np.ndarray, present: np.ndarray, classes: int) -> np.ndarray:
     """A class that the training rows lacked gets probability 0."""
     if not classes or outputs.shape[1] == classes:
         return outputs.astype(np.float64, copy=False)
     full = np.zeros((len(outputs), classes))
-    full[:, estimator.classes_] = outputs
+    full[:, present] = outputs
     return full
 
 
@@ -53,7 +53,7 @@ def predict(estimator: Any, X: Any, classes: int) -> Prediction:
         proba = expit(np.c_[-margins, margins]) if margins.ndim == 1 else softmax(margins, axis=1)
     else:
         proba = point[:, None] == estimator.classes_
-    return Prediction(point.astype(np.int64), over_all_classes(proba, estimator, classes))
+    return Prediction(point.astype(np.int64), over_all_classes(proba, estimator.classes_, classes))
 
 
 def average(predictions: Sequence[Prediction]) -> Prediction:

@@ -7,6 +7,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.preprocessing import StandardScaler
 
+from tabstudy.fitting import trees
 from tabstudy.fitting.fitter import Fitter
 from tabstudy.objects.imports import resolve
 from tests.support import posed
@@ -17,8 +18,16 @@ LIMITS = {"max_depth": [2, 5, 30, None], "min_samples_split": [2, 3, 20], "max_f
 FAMILIES = {
     "sklearn.tree.DecisionTree": (LIMITS | {"splitter": ["best", "random"]}, True, 40),
     "sklearn.tree.ExtraTree": (LIMITS | {"min_samples_leaf": [1, 4]}, True, 40),
-    "sklearn.ensemble.RandomForest": (SIZES | {"max_features": [1, 3]}, True, 2),
-    "sklearn.ensemble.ExtraTrees": (SIZES, True, 1),
+    "sklearn.ensemble.RandomForest": (
+        SIZES | {"max_features": [1, "sqrt"], "min_samples_leaf": [1, 3, 0.1]},
+        True,
+        6,
+    ),
+    "sklearn.ensemble.ExtraTrees": (
+        SIZES | {"bootstrap": [True, False], "max_depth": [4]},
+        True,
+        2,
+    ),
     "sklearn.ensemble.GradientBoosting": (
         SIZES | {"subsample": [0.6], "n_iter_no_change": [None, 1]},
         False,
@@ -99,13 +108,13 @@ def test_a_shortcut_gives_the_same_scores_from_fewer_fits(family, case, monkeypa
     grid, _, most_fits = FAMILIES[family]
     path = family + ("Regressor" if case == "regression" else "Classifier")
     params = {"class_weight": {0: 1, 1: 4}} if case == "weighted" else {}
-    kind, fits = resolve(path, ""), []
-    fit = kind.fit
+    kind, method = (trees._Grower, "grow") if ".tree." in path else (resolve(path, ""), "fit")
+    fit, fits = getattr(kind, method), []
     with monkeypatch.context() as patch:
-        patch.setattr(kind, "fit", lambda *given, **named: fits.append(1) or fit(*given, **named))
+        patch.setattr(kind, method, lambda *given, **named: fits.append(1) or fit(*given, **named))
         ours, folds = our_scores(path, params, grid, case)
     np.testing.assert_allclose(ours, their_scores(path, params, grid, case, folds), atol=1e-9)
-    assert len(fits) <= 3 * most_fits
+    assert 0 < len(fits) <= 3 * most_fits
 
 
 @pytest.mark.parametrize(

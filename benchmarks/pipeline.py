@@ -1,0 +1,70 @@
+"""Ingest beside pandas, the whole default study, and where `predict` spends its time."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.harness import DATA, run, set_params, show, stages
+from tabstudy.core.workers import use_one_thread
+from tabstudy.prediction.files import load_model, read_new
+from tabstudy.prediction.output import predict_in_batches
+
+PANDAS = "import pandas; pandas.read_csv('data/raw/big.csv').to_parquet('pandas.parquet')"
+
+
+def big_tables(rows: int) -> dict[str, pd.DataFrame]:
+    rng = np.random.default_rng(0)
+    floats = {f"x{at}": rng.normal(size=rows).round(6) for at in range(20)}
+    mixed = dict(list(floats.items())[:10])
+    mixed |= {f"n{at}": rng.integers(10 ** (2 * at + 1), size=rows) for at in range(4)}
+    mixed |= {
+        f"c{at}": pd.Series(rng.integers(5**at + 1, size=rows)).map("level {}".format)
+        for at in range(5)
+    }
+    mixed["day"] = np.datetime64("2020-01-01") + rng.integers(2000, size=rows)
+    return {"20 floats": pd.DataFrame(floats), "mixed kinds": pd.DataFrame(mixed)}
+
+
+def ingest(folder: Path) -> None:
+    run(folder, "tabstudy", "init", ".", "--study", "breast_cancer")
+    set_params(folder, "ingest", source="data/raw/big.csv")
+    rows = []
+    for name, table in big_tables(1_000_000).items():
+        table.to_csv(folder / "data/raw/big.csv", index=False)
+        ours = min(stages(folder, "ingest") for _ in range(3))
+        theirs = min(run(folder, sys.executable, "-c", PANDAS)[0] for _ in range(3))
+        rows.append([name, ours, theirs, ours / theirs])
+    show(["ingest 1,000,000 x 20", "ours", "pandas", "ours over pandas"], *rows)
+
+
+def default_study(folder: Path) -> None:
+    run(folder, "tabstudy", "init", ".", "--study", "breast_cancer")
+    first, again = (run(folder, "dvc", "repro")[0] for _ in range(2))
+    show(["default study", "seconds"], ["first dvc repro", first], ["second", again])
+
+
+def predict(folder: Path) -> None:
+    source = DATA / "studies/Telco-Customer-Churn.csv"
+    run(folder, "tabstudy", "init", ".", "--data", source, "--target", "Churn")
+    run(folder, "dvc", "repro", "finalize")
+    pd.read_csv(source).sample(100_000, replace=True, random_state=0).to_csv(
+        folder / "new.csv", index=False
+    )
+    whole, _ = run(folder, "tabstudy", "predict", "new.csv", "--out", "out.csv")
+    use_one_thread()
+    model = load_model(folder / "models/model.joblib")
+    table, _ = model.prepare(read_new(model, folder / "new.csv"), "new.csv")
+    start = time.perf_counter()
+    predict_in_batches(model, table)
+    inside = time.perf_counter() - start
+    show(["predict 100,000 rows", "in the model", "share"], [whole, inside, inside / whole])
+
+
+if __name__ == "__main__":
+    for work in (ingest, default_study, predict):
+        with tempfile.TemporaryDirectory() as scratch:
+            work(Path(scratch))

@@ -1,0 +1,68 @@
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import KFold
+
+from tabstudy.columns.target import Target
+from tabstudy.comparison.differences import compare_folds, compare_rows
+from tabstudy.evaluation import intervals
+from tabstudy.scoring.metrics import find_metric
+
+RMSE = [find_metric("rmse", "regression")]
+TARGET = Target("y", "regression", [])
+
+
+def two_models(seed, advantage=0.0):
+    """Each regresses on its own half of the columns, which are equally informative."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(300, 10))
+    y = X @ np.repeat([0.3, 0.3 + advantage], 5) + rng.normal(size=300)
+    return y, [X[:, :5], X[:, 5:]]
+
+
+def predicted(X, y, train, held):
+    return X[held] @ np.linalg.lstsq(X[train], y[train])[0]
+
+
+def by_folds(seed, advantage=0.0, rows="same"):
+    y, halves = two_models(seed, advantage)
+    folds = list(KFold(6).split(y))
+    tables = [
+        pd.DataFrame(
+            {
+                "rmse": [np.std(predicted(X, y, *fold) - y[fold[1]]) for fold in folds],
+                "held_ratio": 0.2,
+                "rows": mark,
+            }
+        )
+        for X, mark in zip(halves, ["same", rows], strict=True)
+    ]
+    return compare_folds(*tables, RMSE)[0].difference
+
+
+def by_rows(seed, advantage=0.0, shift=0):
+    y, halves = two_models(seed, advantage)
+    slopes = [0.3, 0.3 + advantage]
+    tables = [
+        pd.DataFrame(
+            {"truth": y, "prediction": X.sum(axis=1) * slope, "unit": range(300)},
+            np.arange(300) + at * shift,
+        )
+        for at, (X, slope) in enumerate(zip(halves, slopes, strict=True))
+    ]
+    return compare_rows(tables, [TARGET] * 2, RMSE)[0].difference
+
+
+def test_equally_good_models_are_called_different_at_most_about_one_time_in_twenty(monkeypatch):
+    monkeypatch.setattr(intervals, "MOST_RESAMPLES", 200)
+    assert 0.01 <= np.mean([by_folds(seed).is_clear for seed in range(1000)]) <= 0.065
+    assert 0.025 <= np.mean([by_rows(seed).is_clear for seed in range(400)]) <= 0.08
+
+
+def test_a_real_difference_is_found_with_its_sign():
+    for compare in (by_folds, by_rows):
+        assert all(compare(seed, advantage=0.4).high < 0 for seed in range(10))
+
+
+def test_different_rows_are_not_paired():
+    assert by_folds(0, rows="other") is None
+    assert by_rows(0, shift=1) is None

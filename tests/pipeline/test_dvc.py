@@ -1,0 +1,139 @@
+"""What runs, and what does not, through real DVC in a copy of the checkout."""
+
+import json
+import time
+
+import pytest
+
+from tabstudy.project.params_file import render_params
+from tests.support import LOGISTIC, STAGES, Project, customers
+
+PARAMS = {
+    "ingest": {"source": "data/raw/table.csv"},
+    "target": {"column": "churn"},
+    "features": {"use": ["age", "plan"]},
+    "tune": {"models": {"logistic": LOGISTIC | {"params": {"C": 1}}}},
+    "diagnose": {"splits": 2},
+}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    project = Project.checkout(tmp_path_factory.mktemp("checkout"))
+    customers().to_csv(project.path / "data/raw/table.csv", index=False)
+    (project.path / "params.yaml").write_text(render_params(PARAMS))
+    project.run("dvc", "add", "data/raw/table.csv")
+    assert project.dvc("repro") == set(STAGES)
+    project.commit()
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    return finished.copy(tmp_path / "copy")
+
+
+def append(project, name, text):
+    with (project.path / name).open("a") as file:
+        file.write(text)
+
+
+def test_a_second_run_does_nothing(project):
+    assert project.dvc("repro") == set()
+    assert project.run("git", "status", "--porcelain") == ""
+
+
+def test_one_param_runs_one_stage_and_going_back_runs_none(project):
+    # The report tells of every stage, so it follows any of them.
+    assert project.dvc("exp", "run", "-S", "cluster.k=5") == {"cluster", "report"}
+    assert project.metric("cluster.k") == 5
+    assert project.dvc("exp", "run", "-S", "cluster.k=3") == set()
+    assert project.metric("cluster.k") == 3
+
+
+def test_a_new_threshold_does_not_tune_again(project):
+    before = project.metric("test.recall")
+    assert project.dvc("exp", "run", "-S", "evaluate.threshold=0.1") == {
+        "finalize",
+        "evaluate",
+        "predict",
+        "report",
+    }
+    assert project.metric("test.recall") > before
+
+
+def test_an_edit_to_the_data_runs_the_stages_that_see_it(project):
+    append(project, "data/raw/table.csv", "50.5,gold,0.1,,100.5\n")  # a row without a label
+    assert project.dvc("repro") == {"ingest", "clean", "predict", "report"}
+    append(project, "data/raw/table.csv", "50.5,gold,0.1,yes,100.5\n")
+    assert project.dvc("repro") == set(STAGES)
+
+
+@pytest.mark.parametrize(
+    ("file", "stages"),
+    [
+        ("figures/tree.py", {"diagnose"}),
+        ("clustering/algorithms.py", {"cluster", "pca"}),
+        ("cli/main.py", set()),
+    ],
+)
+def test_an_edit_to_the_library_runs_the_stages_that_import_it(project, file, stages):
+    append(project, f"tabstudy/{file}", "# edited\n")
+    assert project.dvc("repro") == stages
+
+
+def test_an_edit_to_the_users_estimator_tunes_again(project):
+    source = "from sklearn.tree import DecisionTreeClassifier\ndef make(): return DecisionTreeClassifier(max_depth=%s, random_state=0)\n"
+    project.set({"tune.models": {"mine": {"estimator": "custom.mine.make"}}})
+    scores = []
+    for depth in ("1", "None"):
+        (project.path / "custom/mine.py").write_text(source % depth)
+        assert "tune" in project.dvc("repro", "-s", "tune", TABSTUDY_CACHE="")
+        scores.append(project.metric("cv.score"))
+    assert scores[0] != scores[1]
+
+
+def test_a_mistake_gives_one_message_and_no_traceback(project):
+    message = project.set({"target.column": "chrun"}).fail("dvc", "repro")
+    expected = (
+        "params.yaml: target.column: no column 'chrun' in data/raw/table.csv. Did you mean 'churn'?"
+    )
+    assert message.splitlines()[0] == expected
+
+
+def test_differences_show_in_a_fresh_clone_and_in_compare(project, tmp_path):
+    project.dvc("exp", "run", "-n", "blind", "-S", "features.use=[noise]")
+    for flags in ([], ["--test"]):
+        printed = project.run("tabstudy", "compare", "HEAD", "blind", *flags)
+        assert "features.use: [age, plan] -> [noise]" in printed
+        assert "Verdict: HEAD is better, by ROC AUC." in printed
+    assert "no commit or experiment" in project.fail("tabstudy", "compare", "bland")
+    project.commit()
+
+    project.run("git", "clone", "-q", ".", tmp_path / "clone")
+    clone = Project(tmp_path / "clone")
+    change = json.loads(clone.run("dvc", "metrics", "diff", "HEAD~", "--json"))[
+        "metrics/tune.json"
+    ]["cv.score"]
+    assert change["new"] == project.metric("cv.score") < change["old"]
+    assert "HEAD~ is better" in clone.run("tabstudy", "compare", "HEAD~")
+    plots = json.loads(clone.run("dvc", "plots", "diff", "HEAD~", "--json"))
+    assert not plots.get("errors")
+    assert plots["data"]["plots/curves/roc.csv"][0]["revisions"] == ["HEAD~", "workspace"]
+
+    project.set({"seed": 1}).dvc("repro", "tune")
+    assert "different rows" in project.run("tabstudy", "compare", "HEAD")
+
+
+@pytest.mark.slow
+def test_a_queued_sweep_gives_each_experiment_its_metrics_and_shares_the_fit_cache(project):
+    project.dvc("exp", "run", "--queue", "-S", "tune.models.logistic.params.C=0.0001,0.05", "tune")
+    project.dvc("exp", "run", "--run-all", TABSTUDY_CACHE="")
+    shown = json.loads(project.run("dvc", "exp", "show", "--json", "--hide-failed"))
+    runs = [run["data"] for group in shown[1]["experiments"] for run in group["revs"]]
+    scores = {run["metrics"]["metrics/tune.json"]["data"]["cv"]["score"] for run in runs}
+    assert len(scores | {project.metric("cv.score")}) == 3
+    project.set({"tune.models.logistic.params.C": 0.05})
+    assert "0 fits run" in project.run("python", "-m", "stages.tune", TABSTUDY_CACHE="")
+    while "0 active, 0 idle" not in project.run("dvc", "queue", "status"):
+        time.sleep(1)  # the queue's worker leaves by itself

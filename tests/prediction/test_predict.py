@@ -1,0 +1,176 @@
+"""`tabstudy predict`, `tabstudy evaluate` and the saved model, on raw files."""
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import accuracy_score
+
+from tabstudy.core.errors import StudyError
+from tabstudy.evaluation.later import score_file
+from tabstudy.prediction.files import load_model, predict_file
+from tabstudy.project.portfolio import default_tuning
+from tests.support import LINEAR, TO_MODEL, Project, customers
+
+RAW = customers(400).assign(id=[f"{at:05}" for at in range(400)], status="closed")
+RAW.loc[::20, "noise"] = -9999
+RAW.loc[390:, "status"] = "open"
+STEPS = [
+    {"step": "missing_codes", "codes": [-9999]},
+    {"step": "unlabelled", "where": "status = 'open'"},
+    {"step": "derive", "name": "age", "expression": "age / 10"},
+    {"step": "recode", "columns": ["plan"], "rules": [{"old": "silver", "new": "basic"}]},
+]
+FEATURES = ["age", "plan", "noise"]
+
+
+def build(path, target, **settings):
+    project = Project.bare(
+        path, RAW, target, clean={"steps": STEPS}, features={"use": FEATURES}, **settings
+    )
+    return project.stages(*TO_MODEL, "evaluate", "predict")
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    tune = default_tuning(classes=True) | {"folds": 3}
+    return build(
+        tmp_path_factory.mktemp("classes"), "churn", tune=tune, evaluate={"threshold": "f1"}
+    )
+
+
+@pytest.fixture(scope="module")
+def model(project):
+    return load_model(project.path / "models/model.joblib")
+
+
+def scored(model, path, table, explained=False, **options):
+    table.to_csv(path / "new.csv", index=False, **options)
+    return predict_file(model, path / "new.csv", explained=explained)
+
+
+def test_the_command_gives_exactly_the_predictions_that_evaluate_scored(project):
+    expected = project.table("data/scored.parquet")
+    RAW.loc[expected.index].to_csv(project.path / "new.csv", index=False)
+    project.run("tabstudy", "predict", "new.csv", "--out", "out.csv", TABSTUDY_JOBS="2")
+    found = project.table("out.csv", dtype={"id": str}, float_precision="round_trip")
+    assert list(found.columns) == ["id", "prediction", "probability_no", "probability_yes"]
+    assert found["id"].tolist() == RAW["id"][expected.index].tolist()
+    assert found.iloc[:, 1:].to_dict("list") == expected[found.columns[1:]].to_dict("list")
+
+
+def test_joblib_gives_the_same_answers_on_raw_columns(project):
+    expected, loaded = (
+        project.table("data/scored.parquet"),
+        joblib.load(project.path / "models/model.joblib"),
+    )
+    frame = pd.read_csv(project.path / "data/raw/table.csv").loc[expected.index]
+    assert loaded.predict(frame).tolist() == expected["prediction"].tolist()
+    np.testing.assert_array_equal(loaded.predict_proba(frame)[:, 1], expected["probability_yes"])
+    assert (loaded.classes_.tolist(), loaded.format_version) == (["no", "yes"], 1)
+    assert {"scikit-learn", "tabstudy"} <= set(loaded.versions)
+
+
+def test_the_stage_predicts_the_unlabelled_rows(project, model):
+    found = project.table("data/predictions.csv")
+    assert found["row"].tolist() == list(range(391, 401))
+    np.testing.assert_allclose(found["probability_yes"], model.predict_proba(RAW[390:])[:, 1])
+
+
+def test_another_layout_gives_the_same_predictions(model, tmp_path):
+    expected = model.predict_proba(RAW)[:, 1]
+    other = RAW[["noise", "plan", "age"]].assign(extra=1, plan=RAW["plan"].str.upper())
+    found, warnings = scored(model, tmp_path, other, sep=";", decimal=",", encoding="utf-16")
+    np.testing.assert_allclose(found["probability_yes"], expected)
+    assert warnings == []
+    np.testing.assert_allclose(
+        scored(model, tmp_path, RAW[7:8])[0]["probability_yes"], expected[7:8]
+    )
+
+
+def test_a_short_file_takes_the_training_files_decimal_mark(model, tmp_path):
+    (tmp_path / "new.csv").write_text("age;plan;noise\n50;gold;1.234\n")
+    expected = model.predict_proba(pd.DataFrame({"age": [50], "plan": ["gold"], "noise": [1.234]}))
+    assert (
+        predict_file(model, tmp_path / "new.csv", explained=False)[0]["probability_yes"][0]
+        == expected[0, 1]
+    )
+
+
+def test_unseen_levels_and_missing_cells_are_predicted(model, tmp_path):
+    found, _ = scored(
+        model, tmp_path, pd.DataFrame({"age": [None, 30], "plan": ["new", None], "noise": None})
+    )
+    np.testing.assert_allclose(found["probability_no"] + found["probability_yes"], [1, 1])
+
+
+def test_a_missing_column_is_named(model, tmp_path):
+    with pytest.raises(StudyError, match=r"no column 'age'.*Is it 'ages'"):
+        scored(model, tmp_path, RAW.rename(columns={"age": "ages"}))
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ({"age": RAW["age"] * 100}, "Column 'age' is about 100 times larger"),
+        ({"noise": RAW["noise"].clip(-5) / 1000}, "Column 'noise' is about .* times smaller"),
+        ({"age": RAW["age"] + 60}, "Column 'age' lies outside"),
+        ({"plan": "platinum"}, "Column 'plan' has unseen categories in 100% of rows: 'platinum'"),
+        ({"age": None}, "Column 'age' is missing in 100% of rows"),
+    ],
+)
+def test_data_unlike_the_training_data_gets_a_warning(model, change, warning):
+    with pytest.warns(UserWarning, match=warning) as raised:
+        model.predict(RAW.assign(**change))
+    assert len(raised) == 1
+
+
+def test_an_identifier_that_is_a_formula_is_written_as_text(project):
+    RAW[:2].assign(id=["=1+1", "@x"]).to_csv(project.path / "new.csv", index=False)
+    project.run("tabstudy", "predict", "new.csv", "--out", "out.csv")
+    assert project.table("out.csv")["id"].tolist() == ["'=1+1", "'@x"]
+    assert "would overwrite" in project.fail("tabstudy", "predict", "new.csv", "--out", "new.csv")
+
+
+def test_a_regression_gets_intervals_and_explanations(tmp_path):
+    project = build(tmp_path, "spend", model=LINEAR)
+    found, _ = scored(load_model(tmp_path / "models/model.joblib"), tmp_path, RAW, explained=True)
+    assert RAW["spend"].between(found["lower"], found["upper"]).mean() == pytest.approx(
+        0.9, abs=0.04
+    )
+    slope = (
+        project.stages("diagnose")
+        .table("reports/diagnose/coefficients.csv")
+        .set_index("term")["coefficient"]["age"]
+    )
+    by_age = found["reason_1"] == "age"
+    expected = slope * (RAW["age"] / 10 - project.table("data/train.parquet")["age"].median())
+    assert by_age.mean() > 0.5
+    np.testing.assert_allclose(found["effect_1"][by_age], expected[by_age], rtol=1e-4)
+
+
+def test_a_later_file_is_scored_on_the_rows_that_the_study_would_use(project, model, tmp_path):
+    later = customers(200, seed=1).assign(
+        status=["open"] * 10 + ["closed"] * 190, shop=["a", "b"] * 100
+    )
+    later.loc[10, "churn"] = "maybe"
+    later.to_csv(tmp_path / "later.csv", index=False)
+    found = score_file(model, tmp_path / "later.csv", "shop")
+    kept = later[11:]
+    subsets = [kept, kept[kept["shop"] == "a"], kept[kept["shop"] == "b"]]
+    assert list(found.tables) == ["All rows (189 rows)", "shop: a (94 rows)", "shop: b (95 rows)"]
+    for table, rows in zip(found.tables.values(), subsets, strict=True):
+        assert table.set_index("metric")["score"]["accuracy"] == accuracy_score(
+            rows["churn"], model.predict(rows)
+        )
+    printed = project.attempt("tabstudy", "evaluate", tmp_path / "later.csv", "--by", "plan")
+    assert "plan: gold" in printed.stdout and "95% interval" in printed.stdout
+    assert "'maybe'" in printed.stderr
+
+
+def test_a_feature_derived_from_the_target_is_refused(tmp_path):
+    step = {"step": "derive", "name": "hint", "expression": "spend + 50 * noise"}
+    with pytest.raises(StudyError, match="derived from the target 'spend'"):
+        Project.bare(
+            tmp_path, RAW, "spend", LINEAR, clean={"steps": [step]}, features={"use": ["hint"]}
+        ).stages(*TO_MODEL)
