@@ -6,8 +6,8 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from typing import Any, Generic, Self, TypeVar
@@ -108,3 +108,9 @@ def parallel_map(
 ) -> list[Result]:
     with Workers(shared) as workers:
         return list(workers.map(function, tasks, label))
+
+
+def in_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
+    """For work in Arrow's kernels, which release the GIL."""
+    with ThreadPoolExecutor(job_count()) as threads:
+        return list(threads.map(function, tasks))

@@ -66,6 +66,10 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def is_text(cells: pa.Array) -> bool:
+    return cells.type in (pa.string(), pa.large_string())
+
+
 def text_array(values: Sequence[object]) -> pa.Array:
     return pc.utf8_trim_whitespace(pa.array(map(cell_text, values), pa.large_string()))
 
@@ -78,11 +82,11 @@ def from_frame(frame: pd.DataFrame) -> Cells:
 def _array(column: pd.Series) -> pa.Array:
     if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype == object:
         return text_array(column.astype(object).where(column.notna(), None).tolist())
-    array = pa.table({"cells": pa.array(column)})["cells"].combine_chunks()
+    array = pa.array(column)
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
         return array
     if pa.types.is_timestamp(array.type):
         return array.cast(pa.timestamp("us"), safe=False)
-    if pa.types.is_string(array.type) or pa.types.is_large_string(array.type):
+    if is_text(array):
         return pc.utf8_trim_whitespace(array.cast(pa.large_string()).fill_null(""))
     return text_array(array.to_pylist())

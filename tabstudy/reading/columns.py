@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from tabstudy.columns.kinds import is_free_text
 from tabstudy.core.text import counted, listing
-from tabstudy.reading.cells import BLANKS, GAPS, text_array
+from tabstudy.reading.cells import BLANKS, GAPS, is_text, text_array
 from tabstudy.reading.dates import Datings, clock_hours
 from tabstudy.reading.numbers import Numerals, all_match, any_match
 from tabstudy.reading.params import DateOrder, DecimalMark
@@ -38,12 +38,13 @@ class Spelled:
     """A column of text as its distinct values, so that each is parsed once."""
 
     def __init__(self, cells: pa.Array) -> None:
-        encoded = cells.dictionary_encode()
+        encoded = pa.table({"cells": cells.dictionary_encode()})["cells"].combine_chunks()
         known = pc.invert(pc.is_in(encoded.dictionary, pa.array(BLANKS, cells.type)))
         known = known.to_numpy(zero_copy_only=False)
         self.values = encoded.dictionary.filter(known)
-        self.codes = np.where(known, known.cumsum() - 1, -1)[encoded.indices.to_numpy()]
-        self.counts = np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+        indices = encoded.indices.to_numpy()
+        self.codes = np.where(known, known.cumsum() - 1, -1).astype(np.int32)[indices]
+        self.counts = np.bincount(indices, minlength=len(known))[known]
 
     @cached_property
     def gaps(self) -> np.ndarray:
@@ -69,12 +70,19 @@ class Spelled:
         return parsed.take(pa.array(self.codes, mask=self.codes < 0))
 
 
-def _plain_floats(cells: pa.Array, conventions: Conventions) -> pa.Array | None:
-    """Most cells of a big table are floats that Arrow reads as they stand."""
-    if conventions.decimal != "." or not any_match(cells[:SAMPLE], r"^-?\d+\.\d*[1-9]"):
+def _plain_numbers(cells: pa.Array, conventions: Conventions) -> pa.Array | None:
+    """Most cells of a big table are numbers that Arrow reads as they stand."""
+    if any_match(cells[:SAMPLE], r"^-?\d+\.\d*[1-9]") and conventions.decimal == ".":
+        kind = pa.float64()
+    elif all_match(cells[:SAMPLE], r"^-?\d*$") and any_match(cells[:SAMPLE], r"\d"):
+        if pc.any(pc.and_(pc.starts_with(cells, "0"), pc.not_equal(cells, "0"))).as_py():
+            return None
+        kind = pa.int64()
+    else:
         return None
+    empty = pc.equal(cells, "")
     try:
-        return pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64())
+        return (pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells).cast(kind)
     except pa.ArrowInvalid:
         return None
 
@@ -83,13 +91,11 @@ class ColumnReader:
     def __init__(self, name: str, cells: pa.Array, conventions: Conventions) -> None:
         self.name, self.cells, self.conventions = name, cells, conventions
         self.notes: list[str] = []
-        is_text = pa.types.is_large_string(cells.type)
-        self.typed = _plain_floats(cells, conventions) if is_text else cells
+        self.typed = _plain_numbers(cells, conventions) if is_text(cells) else cells
 
     @cached_property
     def spelled(self) -> Spelled:
-        is_text = pa.types.is_large_string(self.cells.type)
-        return Spelled(self.cells if is_text else text_array(self.cells.to_pylist()))
+        return Spelled(self.cells if is_text(self.cells) else text_array(self.cells.to_pylist()))
 
     def infer(self) -> Column:
         if self.typed is not None:
@@ -176,7 +182,9 @@ class ColumnReader:
             values = values.map(lambda label: known.get(_folded(label), label)).astype("str")
         codes, labels = pd.factorize(values, sort=True)
         return pd.Series(
-            pd.Categorical.from_codes(np.append(codes, -1)[self.spelled.codes], labels)
+            pd.Categorical.from_codes(
+                np.append(codes, -1).astype(np.int32)[self.spelled.codes], labels
+            )
         )
 
 

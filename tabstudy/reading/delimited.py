@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from tabstudy.core.errors import StudyError
+from tabstudy.core.workers import in_threads, job_count
 from tabstudy.reading.cells import Cells
 from tabstudy.reading.grid import to_cells
 from tabstudy.reading.header import TOP_ROWS, find_header
@@ -41,7 +42,7 @@ def read_delimited(data: bytes, params: IngestParams, expected: Collection[str])
     if body is None:
         records = list(islice(_records(data, separator, quoting), header.body, None))
         body = _read_ragged(records, max(width, named), ends_line=data.endswith((b"\n", b"\r")))
-    cells = to_cells(top, header, [pc.utf8_trim_whitespace(column) for column in body])
+    cells = to_cells(top, header, body)
     cells.separator = separator
     return cells
 
@@ -119,18 +120,29 @@ def _read_regular(data: bytes, separator: str, skip: int, width: int) -> list[pa
     if separator == " " or spaced_quote or last_line.count(b'"') % 2:
         return None
     names = [str(position) for position in range(width)]
+    pa.set_cpu_count(job_count())
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(skip_rows=skip, column_names=names, block_size=2**23),
+            pyarrow.csv.ReadOptions(skip_rows=skip, column_names=names, block_size=2**22),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid:
         return None
     if skip + table.num_rows != data.count(b"\n") + (not data.endswith(b"\n")):
         return None
-    return [column.combine_chunks() for column in table.columns]
+    return in_threads(_trimmed, table.columns)
+
+
+def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Keeping a copy where nothing was trimmed would double the memory that a big file takes."""
+
+    def trim(chunk: pa.Array) -> pa.Array:
+        trimmed = pc.utf8_trim_whitespace(chunk)
+        return chunk if trimmed.nbytes == chunk.nbytes else trimmed
+
+    return pa.chunked_array(map(trim, column.chunks), column.type)
 
 
 def _read_ragged(records: list[Record], width: int, *, ends_line: bool) -> list[pa.Array]:

@@ -81,7 +81,9 @@ def _to_utf8(data: bytes, encoding: str | None) -> bytes:
             "this is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or Parquet. "
             "If it is text, name its encoding in ingest.encoding."
         )
-    return text.removeprefix("\ufeff").encode()
+    return (
+        data if len(text) == len(data) and text.isascii() else text.removeprefix("\ufeff").encode()
+    )
 
 
 def _is_workbook(data: bytes) -> bool:

@@ -19,11 +19,11 @@ TOTALS = re.compile(r"(grand )?totals?:?", re.I)
 def to_cells(top: Sequence[Row], header: Header, body: list[pa.Array]) -> Cells:
     """`top` holds the first rows, and `body` the trimmed columns from `header.body` on."""
     names = list(top[header.row]) if header.row is not None else []
-    filled = [pc.binary_length(column).to_numpy() > 0 for column in body]
-    if names and len(names) == len(body) - 1 and filled[-1].mean() > 0.5:
+    filled = [pc.not_equal(column, "") for column in body]
+    if names and len(names) == len(body) - 1 and 2 * pc.sum(filled[-1]).as_py() > len(filled[-1]):
         names.insert(0, "")  # R writes no cell above its row names
     names += [""] * (len(body) - len(names))
-    used = [at for at in range(len(body)) if names[at] or filled[at].any()]
+    used = [at for at in range(len(body)) if names[at] or pc.any(filled[at]).as_py()]
     notes = []
     if above := sum(any(row) for at, row in enumerate(top[: header.body]) if at != header.row):
         notes.append(f"Skipped {counted(above, 'row')} of titles or units above the data.")
@@ -31,14 +31,13 @@ def to_cells(top: Sequence[Row], header: Header, body: list[pa.Array]) -> Cells:
         notes.append("No row names the columns, so they are column_1, column_2 and so on.")
 
     names, body = [names[at] for at in used], [body[at] for at in used]
-    counts = reduce(np.add, [filled[at] for at in used], 0)
-    keep = counts > 0
+    keep = np.array(reduce(pc.or_, filled))
     if not keep.all():
         notes.append(f"Skipped {counted((~keep).sum(), 'empty row')}.")
     if header.row is not None and (again := _repeats_of(names, body)).any():
         keep &= ~again
         notes.append(f"Skipped {counted(again.sum(), 'repeat')} of the header.")
-    if footer := _footer(body, counts, keep):
+    if footer := _footer(body, np.flatnonzero(keep)):
         keep[list(footer)] = False
         notes.append(
             f"Skipped {counted(len(footer), 'row')} below the data: {listing(footer.values())}."
@@ -54,21 +53,20 @@ def _repeats_of(names: list[str], body: list[pa.Array]) -> np.ndarray:
     same = np.full(len(body[0]), len(body) > 1 and not any(map(str.isdecimal, names)))
     for name, column in zip(names, body, strict=True):
         if same.any():
-            same &= pc.equal(column, name).to_numpy(zero_copy_only=False)
+            same &= np.asarray(pc.equal(column, name))
     return same
 
 
-def _footer(body: list[pa.Array], counts: np.ndarray, keep: np.ndarray) -> dict[int, str]:
+def _footer(body: list[pa.Array], rows: np.ndarray) -> dict[int, str]:
     """The closing rows that hold one note, or the totals, by position."""
     found: dict[int, str] = {}
-    rows = np.flatnonzero(keep)
-    if len(rows) < 3 or np.median(counts[rows]) < 2:
+    if len(rows) < 3 or len(body) < 2:
         return found
     # Where the first column holds sentences, one alone in its row is a row with missing cells.
-    wordy = any(map(FOOTNOTE.match, body[0].take(rows[counts[rows] > 1][:100]).to_pylist()))
+    wordy = any(map(FOOTNOTE.match, body[0][: min(rows[len(rows) // 2], 100)].to_pylist()))
     for row in map(int, rows[:0:-1]):
         first = body[0][row].as_py()
-        note = counts[row] == 1 and not wordy and FOOTNOTE.match(first)
+        note = not wordy and FOOTNOTE.match(first) and not any(c[row].as_py() for c in body[1:])
         totals = TOTALS.fullmatch(first) and pc.sum(pc.equal(body[0], first)).as_py() == 1
         if not (note or totals):
             break

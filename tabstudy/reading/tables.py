@@ -1,16 +1,14 @@
 """Give cells their kinds: inferred once for a study, then replayed on every new table."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import pandas as pd
-import pyarrow as pa
 
 from tabstudy.columns.kinds import Kind
 from tabstudy.core.errors import require_columns
-from tabstudy.core.workers import job_count
-from tabstudy.reading.cells import Cells
+from tabstudy.core.workers import in_threads
+from tabstudy.reading.cells import Cells, is_text
 from tabstudy.reading.columns import SAMPLE, ColumnReader, Conventions, Spelled
 from tabstudy.reading.numbers import any_match
 from tabstudy.reading.params import DateOrder, DecimalMark, IngestParams
@@ -47,8 +45,7 @@ def infer_table(cells: Cells, params: IngestParams) -> tuple[pd.DataFrame, Schem
         spells_dates = column.kind == "date" and reader.typed is None
         return column, values, reader.notes, reader.spelled.datings.orders if spells_dates else []
 
-    with ThreadPoolExecutor(job_count()) as threads:  # Arrow's kernels release the GIL
-        columns, values, notes, orders = zip(*threads.map(read, cells.columns), strict=True)
+    columns, values, notes, orders = zip(*in_threads(read, cells.columns), strict=True)
     schema = Schema(
         source=params.source,
         columns=list(columns),
@@ -85,7 +82,7 @@ def _evidence(cells: Cells) -> tuple[DecimalMark | None, DateOrder | None]:
     marks: set[DecimalMark] = set()
     orders: set[DateOrder] = set()
     for column in cells.columns.values():
-        if pa.types.is_large_string(column.type) and any_match(column[:SAMPLE], r"\d[-/.,]\d"):
+        if is_text(column) and any_match(column[:SAMPLE], r"\d[-/.,]\d"):
             spelled = Spelled(column[:SAMPLE])
             if spelled.mostly(spelled.numerals.readable):
                 marks.update(spelled.numerals.marks)
