@@ -147,12 +147,12 @@ stages:
       - tabstudy/columns
       - tabstudy/core
       - tabstudy/evaluation/decisions.py
+      - tabstudy/evaluation/finalize.py
       - tabstudy/evaluation/params.py
       - tabstudy/features
       - tabstudy/learners/base.py
       - tabstudy/objects
       - tabstudy/prediction/drift.py
-      - tabstudy/prediction/finalize.py
       - tabstudy/prediction/model.py
       - tabstudy/prediction/predictor.py
       - tabstudy/reading/cells.py

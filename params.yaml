@@ -127,7 +127,7 @@ tune:
   search: grid
   # Points drawn for each model, by random or from ranges.
   trials: 30
-  # Whether a weighted blend of the models may win.
+  # Whether a weighted ensemble of the models may win.
   ensemble: true
   # With false, a model without a grid is the average of its fold models, not a refit on all
   # training rows. A split by time always refits.
@@ -188,9 +188,9 @@ cluster:
   k: 2
   # Numbers of clusters to draw side by side with k.
   compare: [2, 3, 4]
-  # The elbow and silhouette curves go from 2 to this.
+  # The elbow and silhouette curves go up to this.
   max_k: 8
-  # Any scikit-learn clusterer or mixture. One that finds its own number of clusters ignores k.
+  # Any scikit-learn clusterer or mixture. One that takes no number of clusters ignores k.
   estimator: sklearn.cluster.KMeans
   # Passed to the estimator.
   params: {}

@@ -7,9 +7,9 @@ from tabstudy.columns.target import Target
 from tabstudy.core.files import read_json
 from tabstudy.core.params import load_params
 from tabstudy.core.stage import run_stage
+from tabstudy.evaluation.finalize import finalize
 from tabstudy.evaluation.params import EvaluateParams
 from tabstudy.objects.pickling import load_object, save_object
-from tabstudy.prediction.finalize import finalize
 from tabstudy.reading.schema import Schema
 from tabstudy.splitting.params import SplitParams
 

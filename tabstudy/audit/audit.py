@@ -104,7 +104,7 @@ def refuse_leaks(findings: Sequence[Finding], allowed: Collection[str]) -> None:
             "features.exclude",
             "these features leak the target, so any score would be false:\n"
             + "".join(f"  {leak}\n" for leak in leaks)
-            + "List them in features.exclude or, if they are truly known beforehand, in audit.allow.",
+            + "List them in features.exclude or, if truly known beforehand, in audit.allow.",
         )
 
 

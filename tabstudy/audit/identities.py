@@ -61,7 +61,8 @@ def _formula(table: pd.DataFrame, goal: np.ndarray) -> list[str]:
 
 
 def _short_fit(X: np.ndarray, goal: np.ndarray) -> list[int]:
-    left, rest, terms = goal.copy(), X.copy(), []
+    left, rest = goal.copy(), X.copy()
+    terms: list[int] = []
     floor, total = 1e-12 * (X**2).sum(axis=0), goal @ goal
     while len(terms) < min(2 * MOST_TERMS, len(goal) // 5) and left @ left > EXACT * total:
         energy = np.einsum("ij,ij->j", rest, rest)

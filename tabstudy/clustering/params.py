@@ -20,7 +20,7 @@ class ClusterParams(Section):
     max_k: int = option(8, "The elbow and silhouette curves go up to this.", ge=2)
     estimator: str = option(
         "sklearn.cluster.KMeans",
-        "Any scikit-learn clusterer or mixture. One that finds its own number of clusters ignores k.",
+        "Any scikit-learn clusterer or mixture. One that takes no number of clusters ignores k.",
     )
     params: dict[str, Any] = option({}, "Passed to the estimator.")
     columns: Several[str] = option([], "The columns to cluster on. With [] the features.")

@@ -45,7 +45,7 @@ def sampled_folds(problem: Problem, max_rows: int) -> list[Fold]:
     """The first repeat's folds, with their rows shuffled and cut to size."""
     rng = np.random.default_rng(problem.seed)
     return [
-        Fold(*(rng.permutation(rows)[:max_rows] for rows in (fold.train, fold.valid)))
+        Fold(rng.permutation(fold.train)[:max_rows], rng.permutation(fold.valid)[:max_rows])
         for fold in problem.folds
         if not fold.repeat
     ]
@@ -109,7 +109,8 @@ def split_spread(
         seed = problem.seed + 1 + number
         rng = np.random.default_rng(seed)
         sides = draw_holdout(units.numbers, labels, HELD_SHARE, seed)
-        folds.append(Fold(*(np.sort(rng.permutation(rows)[:max_rows]) for rows in sides)))
+        train, valid = (np.sort(rng.permutation(rows)[:max_rows]) for rows in sides)
+        folds.append(Fold(train, valid))
     with Fitter(replace(problem, folds=folds), "diagnose") as fitter:
         results = fitter.fit(candidates, range(len(folds)))
     rows = [

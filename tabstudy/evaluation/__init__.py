@@ -1,1 +1,1 @@
-"""Score a finished model, with intervals."""
+"""Finish the model with its decision rule, and score it with intervals."""

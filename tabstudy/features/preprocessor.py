@@ -114,7 +114,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         for name, width in summary_widths.items():
             parts = ["frequency", *(f"target mean {at}" for at in range(1, width))][:width]
             found += [(name, f"{name} ({part})") for part in parts]
-        marked = self.imputer_.marked if self.imputer_ else []
+        marked = self.imputer_.marked if self.imputer_ else np.arange(0)
         found += [(found[at][0], f"{found[at][1]} is missing") for at in marked]
         for name, encoder in self.categories_.items():
             found += [(name, f"{name} = {level}") for level in encoder.levels[: encoder.shown]]

@@ -122,7 +122,11 @@ def scatter_groups(
     for shape in np.unique(shapes):
         rows = shapes == shape
         axes.scatter(
-            *points[rows].T, c=shades[rows], marker=MARKERS[shape], **dot_style(len(codes))
+            points[rows, 0],
+            points[rows, 1],
+            c=shades[rows],
+            marker=MARKERS[shape],
+            **dot_style(len(codes)),
         )
     entries = [
         (
@@ -141,14 +145,16 @@ def scatter_target(axes: Axes, points: np.ndarray, y: np.ndarray, target: Target
     if target.classes:
         return scatter_groups(axes, points, y, target.names)
     low, high = np.quantile(y, [0.01, 0.99])
-    return axes.scatter(*points.T, c=y, cmap="viridis", vmin=low, vmax=high, **dot_style(len(y)))
+    return axes.scatter(
+        points[:, 0], points[:, 1], c=y, cmap="viridis", vmin=low, vmax=high, **dot_style(len(y))
+    )
 
 
 def target_key(figure: Figure, drawn: Any, target: Target, axes: Any) -> None:
     if target.classes:
         legend_below(figure, drawn, target.column)
     else:
-        figure.colorbar(drawn, ax=axes, label=short(target.column), aspect=30).solids.set_alpha(1)
+        figure.colorbar(drawn, ax=axes, label=short(target.column), aspect=30)
 
 
 def label_plane(axes: Axes, plane: pd.DataFrame) -> None:
@@ -160,7 +166,16 @@ def scatter_clusters(axes: Axes, plane: pd.DataFrame, labels: np.ndarray, rows: 
     scatter_groups(axes, plane.to_numpy()[rows], labels[rows] - 1, [])
     for label, centre in plane[labels > 0].groupby(labels[labels > 0]).mean().iterrows():
         ring = {"boxstyle": "circle,pad=0.25", "fc": "white", "ec": "black"}
-        axes.text(*centre, str(label), ha="center", va="center", bbox=ring, weight="bold", size=8)
+        axes.text(
+            centre.iloc[0],
+            centre.iloc[1],
+            str(label),
+            ha="center",
+            va="center",
+            bbox=ring,
+            weight="bold",
+            size=8,
+        )
     label_plane(axes, plane)
 
 

@@ -29,7 +29,7 @@ from tabstudy.scoring.metrics import Metric
 def diagnosis_figures(
     found: Diagnosis, target: Target, metric: Metric, winner: str
 ) -> dict[str, Drawing]:
-    tables = found.tables
+    tables, change = found.tables, "Fall" if metric.sign > 0 else "Rise"
     permuted = tables["permutation_importance"].set_index("column")
     drawings: dict[str, Drawing] = {
         "fold_scores": partial(_fold_scores, found.fold_scores, metric),
@@ -37,7 +37,7 @@ def diagnosis_figures(
             charts.bars,
             f"Permutation importance for {winner}, on held-out training rows",
             permuted["importance"],
-            f"{'Fall' if metric.sign > 0 else 'Rise'} in {metric.label} when the column is shuffled (± 1 SD)",
+            f"{change} in {metric.label} when the column is shuffled (± 1 SD)",
             permuted["spread"],
         ),
     }
@@ -147,7 +147,7 @@ def _spread(table: pd.DataFrame, metric: Metric) -> Figure:
     figure, grid = panels(title, len(models), size=(3.3, 2.8), sharex=True, sharey=True)
     edges = np.histogram_bin_edges(table["score"], "auto")
     for axes, (name, found) in zip(grid, models, strict=True):
-        axes.hist(found["score"], edges, color=BLUE, edgecolor="white")
+        axes.hist(found["score"], list(edges), color=BLUE, edgecolor="white")
         ends = " to ".join(map(charts.number, found["score"].agg(["min", "max"])))
         axes.set(title=f"{short(name, 18)}: {ends}", xlabel=capital(metric.label))
         axes.locator_params(axis="y", integer=True)

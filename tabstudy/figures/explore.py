@@ -82,7 +82,7 @@ def _class_key(figure: Figure, found: Exploration) -> None:
 
 
 def _histogram(axes: Axes, groups: list[tuple[int, np.ndarray]]) -> None:
-    values = np.concatenate([group for _, group in groups] or [[0.0]])
+    values = np.concatenate([group for _, group in groups] or [np.zeros(1)])
     low, high = values.min(), values.max()
     if high - low < 60 and not (values % 1).any():
         edges = np.arange(low - 0.5, high + 1)
@@ -117,8 +117,8 @@ def _violins(found: Exploration, most: int) -> Figure:
     for axes, name in zip(grid, names, strict=True):
         for code, group in _by_class(found, name):
             if np.ptp(group) > 0:
-                (body,) = axes.violinplot(group, [code], widths=0.85, showextrema=False)["bodies"]  # type: ignore[misc]
-                body.set(color=colour(code), alpha=0.7, lw=0)
+                axes.violinplot(group, [code], widths=0.85, showextrema=False)
+                axes.collections[-1].set(color=colour(code), alpha=0.7, lw=0)
             axes.boxplot(
                 group,
                 positions=[code],

@@ -14,11 +14,11 @@ from pathlib import Path
 import diskcache
 import pandas as pd
 
-import tabstudy
 from tabstudy.fitting.fits import FoldFit
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.objects.imports import USER_PACKAGE
 
+LIBRARY = Path(__file__).parents[1]
 MOST_BYTES = 2 * 2**30
 FITTING_CODE = ["columns", "core", "features", "fitting", "learners", "objects", "scoring"]
 
@@ -33,8 +33,7 @@ def digest(*parts: object) -> str:
 
 
 def _code_files() -> list[tuple[str, bytes]]:
-    library = Path(tabstudy.__path__[0])
-    files = [file for folder in FITTING_CODE for file in sorted((library / folder).glob("*.py"))]
+    files = [file for folder in FITTING_CODE for file in sorted((LIBRARY / folder).glob("*.py"))]
     own = [file for file in sorted(Path(USER_PACKAGE).rglob("*")) if file.suffix != ".pyc"]
     return [(file.name, file.read_bytes()) for file in files + own if file.is_file()]
 

@@ -98,7 +98,7 @@ class _Boosting(RoundLearner):
         self.booster_.free_dataset()
 
     def _margins(self, X: Any) -> np.ndarray:
-        return self.booster_.predict(X, raw_score=True, num_threads=1).reshape(len(X), -1)
+        return np.reshape(self.booster_.predict(X, raw_score=True, num_threads=1), (len(X), -1))
 
     @property
     def feature_importances_(self) -> np.ndarray:

@@ -74,7 +74,7 @@ class _Network(RoundLearner):
         self.path_: dict[int, np.ndarray] = {}
         for epoch in range(1, self.rounds + 1):
             for batch in _batches(rng, len(X), size, layout.members):
-                starts = rng.integers(MASK_OFFSETS, size=self.depth) if self.dropout else []
+                starts = rng.integers(MASK_OFFSETS, size=self.depth if self.dropout else 0)
                 masks = [pool[:, start : start + size] for start in starts]
                 forward = Pass(layout, weights, X[batch], masks)
                 forward.backward(
@@ -107,7 +107,7 @@ def _batches(rng: np.random.Generator, rows: int, size: int, members: int) -> li
 
 
 class _AdamW:
-    """Updates `weights` in place, and keeps their average over about the last tenth of the steps."""
+    """Updates `weights` in place, and keeps their average over the last tenth of the steps."""
 
     def __init__(self, weights: np.ndarray, rate: float, speeds: np.ndarray, decay: float) -> None:
         self.weights, self.rates, self.shrink = weights, rate * speeds, 1 - rate * decay

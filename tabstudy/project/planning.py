@@ -25,7 +25,7 @@ SEED = 0
 
 @dataclass
 class Plan:
-    params: dict[str, Any] = field(default_factory=lambda: defaultdict(dict, seed=SEED))
+    params: dict[str, Any] = field(default_factory=lambda: defaultdict(dict))
     # Comments for params.yaml, by dotted key.
     reasons: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     # What to tell the user.
@@ -42,6 +42,7 @@ class Plan:
 def plan_study(reading: dict[str, Any], target: str, task: str) -> Plan:
     """`reading` is the `ingest` section so far. The working directory must be the project's."""
     plan = Plan()
+    plan.params["seed"] = SEED
     plan.params["ingest"] = {key: value for key, value in reading.items() if value is not None}
     raw, schema, target = _read(plan, target.strip())
     plan.params["target"] = {"column": target, "task": task}

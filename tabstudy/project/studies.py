@@ -27,10 +27,10 @@ def use_study(name: str) -> None:
     """Params that are committed, or are a study's own, can be had again and so may be replaced."""
     require_project()
     wanted = study_params(name)
-    if PARAMS_FILE.exists() and git("status", "--porcelain", "--ignored", "--", str(PARAMS_FILE)):
-        if PARAMS_FILE.read_text(encoding="utf-8") not in map(study_params, study_files()):
-            raise StudyError(
-                "params.yaml has edits that are not committed. Commit them, or discard them "
-                "with `git checkout HEAD params.yaml`, and try again."
-            )
+    edited = PARAMS_FILE.exists() and git("status", "--porcelain", "--ignored", str(PARAMS_FILE))
+    if edited and PARAMS_FILE.read_text(encoding="utf-8") not in map(study_params, study_files()):
+        raise StudyError(
+            "params.yaml has edits that are not committed. Commit them, or discard them with "
+            "`git checkout HEAD params.yaml`, and try again."
+        )
     PARAMS_FILE.write_text(wanted, encoding="utf-8", newline="\n")

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tabstudy.columns.kinds import is_free_text
+from tabstudy.columns.kinds import Kind, is_free_text
 from tabstudy.core.text import counted, listing
 from tabstudy.reading.cells import BLANKS, GAPS, is_text, text_array
 from tabstudy.reading.dates import Datings, clock_hours
@@ -21,7 +21,12 @@ STRAY_SHARE, VARIED = 0.1, 10
 # Past this many labels, letter case may be what tells identifiers apart.
 MOST_FOLDED = 1000
 SAMPLE = 2000
-FLAGS = {"true": True, "false": False}
+FLAGS = {"true": True, "false": False, "1": True, "0": False}
+NULLABLE = {
+    pa.int64(): pd.Int64Dtype(),
+    pa.uint64(): pd.UInt64Dtype(),
+    pa.bool_(): pd.BooleanDtype(),
+}
 
 
 @dataclass(frozen=True)
@@ -99,33 +104,31 @@ class ColumnReader:
 
     def infer(self) -> Column:
         if self.typed is not None:
-            is_date = pa.types.is_timestamp(self.typed.type)
-            return Column(name=self.name, kind="date" if is_date else "number")
+            return Column(name=self.name, kind=_kind_of(self.typed))
         spelled = self.spelled
         values = spelled.values.filter(~spelled.gaps)
-        if not len(values):
-            return (
-                self.labels() if len(spelled.values) > 1 else Column(name=self.name, kind="number")
-            )
+        if not len(values) and len(spelled.values) <= 1:
+            return Column(name=self.name, kind="number")
         if all_match(values, r"(?i)^(true|false)$"):
             return Column(name=self.name, kind="category", form="flag")
-        if any_match(values[:SAMPLE], r"\d"):
-            if spelled.mostly(spelled.numerals.readable):
-                return (
-                    self.labels() if _are_codes(values) else Column(name=self.name, kind="number")
-                )
-            is_clock = any_match(values[:SAMPLE], r"^\d\d?[:.]\d\d")
-            hours = clock_hours(spelled.values).is_valid() if is_clock else None
-            # 10.03.04 is a date, but no date has a month or a day of 00.
-            if spelled.mostly(spelled.datings.readable) and not any_match(
-                values, r"^\d\d\.\d\d\.00$|^\d\d\.00\."
-            ):
-                return Column(name=self.name, kind="date")
-            if hours is not None and spelled.mostly(hours):
-                return Column(name=self.name, kind="number", form="clock")
+        if any_match(values[:SAMPLE], r"\d") and (column := self._infer_from_digits(values)):
+            return column
         if is_free_text(values[:SAMPLE].to_pylist(), len(values), spelled.counts.sum()):
             return Column(name=self.name, kind="text")
         return self.labels()
+
+    def _infer_from_digits(self, values: pa.Array) -> Column | None:
+        spelled = self.spelled
+        if spelled.mostly(spelled.numerals.readable):
+            return None if _are_codes(values) else Column(name=self.name, kind="number")
+        # 10.03.04 is a date, but no date has the month 00 or, as every one here, the year 00.
+        on_the_hour = any_match(values, r"^\d\d\.00\.") or all_match(values, r"^\d\d\.\d\d\.00$")
+        if not on_the_hour and spelled.mostly(spelled.datings.readable):
+            return Column(name=self.name, kind="date")
+        like_a_clock = any_match(values[:SAMPLE], r"^\d\d?[:.]\d\d")
+        if like_a_clock and spelled.mostly(clock_hours(spelled.values).is_valid()):
+            return Column(name=self.name, kind="number", form="clock")
+        return None
 
     def labels(self) -> Column:
         """A category, with the commonest spelling of labels that differ by case or spaces."""
@@ -147,10 +150,8 @@ class ColumnReader:
             return self.spelled.spread(self.spelled.values).to_pandas()
         if column.kind == "category" and not column.form:
             return self._categories(column.levels)
-        typed = self.typed
-        if typed is not None and column.form != "flag":
-            if pa.types.is_timestamp(typed.type) == (column.kind == "date"):
-                return _series(typed)
+        if self.typed is not None and column.kind == _kind_of(self.typed):
+            return _series(self.typed)
         parsed = self._parse(column)
         strays = ~np.asarray(parsed.is_valid()) & ~self.spelled.gaps
         if strays.any():
@@ -164,8 +165,7 @@ class ColumnReader:
     def _parse(self, column: Column) -> pa.Array:
         spelled, usual = self.spelled, self.conventions
         if column.form == "flag":
-            meaning = FLAGS | {"1": True, "0": False}
-            found = [meaning.get(value.lower()) for value in spelled.values.to_pylist()]
+            found = [FLAGS.get(value.lower()) for value in spelled.values.to_pylist()]
             return pa.array(found, pa.bool_())
         if column.form == "clock":
             return clock_hours(spelled.values)
@@ -188,6 +188,10 @@ class ColumnReader:
         )
 
 
+def _kind_of(typed: pa.Array) -> Kind:
+    return "date" if pa.types.is_timestamp(typed.type) else "number"
+
+
 def _folded(label: str) -> str:
     return " ".join(label.split()).casefold()
 
@@ -202,14 +206,8 @@ def _are_codes(values: pa.Array) -> bool:
 
 def _series(array: pa.Array) -> pd.Series:
     """Integers stay exact beside missing cells."""
-    if pa.types.is_floating(array.type) or not (array.null_count < len(array)):
-        if not (pa.types.is_timestamp(array.type) or pa.types.is_boolean(array.type)):
-            return array.cast(pa.float64()).to_pandas()
-    if pa.types.is_integer(array.type) and array.type != pa.uint64():
+    if pa.types.is_floating(array.type):
+        array = array.cast(pa.float64())
+    elif pa.types.is_integer(array.type) and array.type != pa.uint64():
         array = array.cast(pa.int64())
-    nullable = {
-        pa.int64(): pd.Int64Dtype(),
-        pa.uint64(): pd.UInt64Dtype(),
-        pa.bool_(): pd.BooleanDtype(),
-    }
-    return array.to_pandas(types_mapper=nullable.get if array.null_count else None)
+    return array.to_pandas(types_mapper=NULLABLE.get if array.null_count else None)

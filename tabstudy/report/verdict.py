@@ -9,7 +9,7 @@ from tabstudy.scoring.metrics import Metric, find_metric
 FEW_TEST_ROWS, MOST_DOUBTS = 100, 6
 NEARLY_PERFECT = {"roc_auc": 0.9995, "r2": 0.999}
 MEANINGS = {
-    "roc_auc": "the chance that it ranks a case of a class above a case outside it",
+    "roc_auc": "the chance that a random case of a class is ranked above a random other case",
     "log_loss": "how far its probabilities fall from the truth; lower is better",
     "rmse": "the size of a typical error, in the target's units",
     "mae": "the mean size of an error, in the target's units",
@@ -64,7 +64,7 @@ def result(outputs: Outputs, target: Target) -> list[str]:
     if target.classes and metric.name != "accuracy":
         guessed = float(_scores(outputs)["accuracy"]["baseline"])
         sentences.append(
-            f"It gets {test['accuracy']:.1%} of those rows right, against {guessed:.1%} by guessing."
+            f"It gets {test['accuracy']:.1%} of them right; guessing gets {guessed:.1%}."
         )
     if "coverage" in test:
         sentences.append(
@@ -73,7 +73,7 @@ def result(outputs: Outputs, target: Target) -> list[str]:
     tuned = find_metric(cv["metric"], target.task)
     sentences.append(
         f"In cross-validation its {tuned.label} is {shortened(cv['corrected'])}, once the luck of "
-        "picking a winner is removed. Choose between experiments by cross-validation, not by the test."
+        "picking a winner is removed. Choose between experiments by this, not by the test."
     )
     return sentences
 

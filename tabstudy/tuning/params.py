@@ -35,7 +35,7 @@ class ModelSpec(Options):
     grid: dict[str, Values] = {}
     scale: Scale = "auto"
     steps: list[Component] = []
-    effort: int = Field(1, ge=1)
+    effort: int = Field(default=1, ge=1)
 
 
 class TuneParams(Section):

@@ -14,7 +14,8 @@ from tabstudy.splitting.params import SplitParams
 from tabstudy.tuning.params import TuneParams
 from tests.support import TREE
 
-SCALARS = "Yes no On off y true TRUE False null ~ 1e-3 1E5 1.e3 .5 -.5 1. 010 0o17 0x1F 1_000 12:30 +1 -0 .inf -.INF 1e 1.2.3 ="
+SCALARS = "Yes no On off y true TRUE False null ~ 1e-3 1E5 1.e3 .5 -.5 1. "
+SCALARS += "010 0o17 0x1F 1_000 12:30 +1 -0 .inf -.INF 1e 1.2.3 ="
 
 
 @pytest.mark.parametrize("scalar", SCALARS.split()[:-1])

@@ -39,7 +39,7 @@ def coverage(metric, task, truth, draw, copies=1):
     [
         ("accuracy", "binary", norm.cdf(0.75), lambda rng: classes(rng, 150), 1),
         ("accuracy", "binary", norm.cdf(0.75), lambda rng: classes(rng, 80), 5),
-        ("accuracy", "binary", norm.cdf(2), lambda rng: classes(rng, 60, gap=4), 1),
+        ("accuracy", "binary", norm.cdf(2), lambda rng: classes(rng, 100, gap=4), 1),
         ("roc_auc", "binary", norm.cdf(1.5 / 2**0.5), lambda rng: classes(rng, 150), 1),
         (
             "rmse",

@@ -58,7 +58,7 @@ def test_a_change_of_code_or_of_a_version_misses(tmp_path, monkeypatch):
     library = tmp_path / "library"
     (library / "features").mkdir(parents=True)
     (tmp_path / "custom").mkdir()
-    monkeypatch.setattr(cache.tabstudy, "__path__", [str(library)])
+    monkeypatch.setattr(cache, "LIBRARY", library)
     monkeypatch.syspath_prepend(tmp_path)
     fitted()
     for changed in ("custom/mine.py", "library/features/text.py", "scikit_learn-9.0.dist-info"):

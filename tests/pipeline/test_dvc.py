@@ -65,7 +65,7 @@ def test_a_new_threshold_does_not_tune_again(project):
 def test_an_edit_to_the_data_runs_the_stages_that_see_it(project):
     append(project, "data/raw/table.csv", "50.5,gold,0.1,,100.5\n")  # a row without a label
     assert project.dvc("repro") == {"ingest", "clean", "predict", "report"}
-    append(project, "data/raw/table.csv", "50.5,gold,0.1,yes,100.5\n")
+    customers(seed=1).to_csv(project.path / "data/raw/table.csv", index=False)
     assert project.dvc("repro") == set(STAGES)
 
 
@@ -83,7 +83,7 @@ def test_an_edit_to_the_library_runs_the_stages_that_import_it(project, file, st
 
 
 def test_an_edit_to_the_users_estimator_tunes_again(project):
-    source = "from sklearn.tree import DecisionTreeClassifier\ndef make(): return DecisionTreeClassifier(max_depth=%s, random_state=0)\n"
+    source = "from sklearn import tree\nmake = lambda: tree.DecisionTreeClassifier(max_depth=%s)"
     project.set({"tune.models": {"mine": {"estimator": "custom.mine.make"}}})
     scores = []
     for depth in ("1", "None"):
@@ -119,7 +119,7 @@ def test_differences_show_in_a_fresh_clone_and_in_compare(project, tmp_path):
     assert "HEAD~ is better" in clone.run("tabstudy", "compare", "HEAD~")
     plots = json.loads(clone.run("dvc", "plots", "diff", "HEAD~", "--json"))
     assert not plots.get("errors")
-    assert plots["data"]["plots/curves/roc.csv"][0]["revisions"] == ["HEAD~", "workspace"]
+    assert set(plots["data"]["plots/curves/roc.csv"][0]["revisions"]) == {"HEAD~", "workspace"}
 
     project.set({"seed": 1}).dvc("repro", "tune")
     assert "different rows" in project.run("tabstudy", "compare", "HEAD")

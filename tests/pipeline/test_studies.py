@@ -91,7 +91,7 @@ def test_workers_and_the_fit_cache_never_change_the_lock(tmp_path):
         {
             "step": "derive",
             "name": "note",
-            "expression": "concat_ws(' x', 'a lump', round(\"mean radius\"), round(\"mean texture\" * 9))",
+            "expression": "concat_ws(' x', 'a lump', round(\"mean texture\" * 19))",
         },
     ]
     project.set(

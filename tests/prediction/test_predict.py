@@ -169,7 +169,7 @@ def test_a_later_file_is_scored_on_the_rows_that_the_study_would_use(project, mo
 
 
 def test_a_feature_derived_from_the_target_is_refused(tmp_path):
-    step = {"step": "derive", "name": "hint", "expression": "spend + 50 * noise"}
+    step = {"step": "derive", "name": "hint", "expression": "spend + 90 * sin(1000 * noise)"}
     with pytest.raises(StudyError, match="derived from the target 'spend'"):
         Project.bare(
             tmp_path, RAW, "spend", LINEAR, clean={"steps": [step]}, features={"use": ["hint"]}
