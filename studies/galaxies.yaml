@@ -13,8 +13,11 @@ clean:
     - {step: keep, where: p_el_debiased >= 0.5 or p_cs_debiased >= 0.5, why: A majority agrees.}
     - {step: missing_codes, codes: [-9999, 0], columns: [mag_u, mag_g, mag_r, mag_i, mag_z]}
     - {step: missing_codes, codes: [-9999], columns: [stellar_mass, deVRad_r, deVAB_r, expRad_r, expAB_r]}
-    - {step: keep, where: "least(redshift, stellar_mass, deVRad_r, deVAB_r, expRad_r, expAB_r) > 0"}
-    - {step: drop_missing, why: A measurement failed.}
+    - step: keep
+      where: >-
+        redshift > 0 and stellar_mass > 0 and deVRad_r > 0 and deVAB_r > 0 and expRad_r > 0
+        and expAB_r > 0 and mag_u + mag_g + mag_r + mag_i + mag_z > 0
+      why: Every measurement is there.
     - {step: derive, name: shape, expression: "if(spiral = 1, 'spiral', 'elliptical')"}
     - {step: derive, name: u_r, expression: mag_u - mag_r}
     - {step: derive, name: g_i, expression: mag_g - mag_i}

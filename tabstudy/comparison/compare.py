@@ -36,7 +36,7 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
         )
     else:
         rows = compare_folds(folds[0], folds[1], metrics)
-        lines.append("In cross-validation, with the flattery of choosing each winner removed:")
+        lines.append("In cross-validation, each fold scored by the winner of the other folds:")
     return "\n".join(
         [
             *lines,

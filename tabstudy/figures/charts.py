@@ -163,7 +163,11 @@ def label_plane(axes: Axes, plane: pd.DataFrame) -> None:
 
 def scatter_clusters(axes: Axes, plane: pd.DataFrame, labels: np.ndarray, rows: np.ndarray) -> None:
     """Each centre is marked with its cluster's number."""
-    scatter_groups(axes, plane.to_numpy()[rows], labels[rows] - 1, [])
+    # The first two colours come last here, so that a cluster does not pass for a class.
+    codes = np.where(
+        labels > 0, (labels - 1) // len(PALETTE) * len(PALETTE) + (labels + 1) % len(PALETTE), -1
+    )
+    scatter_groups(axes, plane.to_numpy()[rows], codes[rows], [])
     for label, centre in plane[labels > 0].groupby(labels[labels > 0]).mean().iterrows():
         ring = {"boxstyle": "circle,pad=0.25", "fc": "white", "ec": "black"}
         axes.text(

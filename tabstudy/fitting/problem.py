@@ -61,6 +61,11 @@ class Problem:
     seed: int
     _ready: dict[tuple[int, str], Matrices] = field(default_factory=dict, init=False, repr=False)
 
+    @property
+    def held_ratio(self) -> float:
+        """Validation rows over training rows."""
+        return float(np.mean([len(fold.valid) / len(fold.train) for fold in self.folds]))
+
     def matrices(self, fold: int, recipe: Recipe) -> Matrices:
         """Work goes fold by fold, so only the latest fold's matrices are kept."""
         key = (fold, repr(recipe))

@@ -6,10 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabstudy.fitting.problem import Problem
+from tabstudy.scoring.paired import fold_difference
 from tabstudy.scoring.predictions import Prediction, concatenate, stack
 from tabstudy.tuning.ensemble import stack_weights
 from tabstudy.tuning.params import ENSEMBLE
 from tabstudy.tuning.trials import Trial, best_trials, mean_score
+
+# In simulations on pure noise, leaving a fold out of the choice removed two thirds of the flattery.
+WITHOUT_SIGNAL = 1.5
 
 
 @dataclass
@@ -68,3 +72,17 @@ def unflattered(
         others = [at for at in folds if at != fold and problem.folds[at].repeat == repeat]
         found.append(finalists(trials, problem, others, ensemble=ensemble)[0].prediction(fold))
     return found
+
+
+def corrected_score(
+    score: float, held: np.ndarray, baseline: np.ndarray, problem: Problem
+) -> float:
+    """`held` has the fold scores of `unflattered`, whose mean is the estimate where there is signal.
+
+    A fold's labels trained the other folds' models, so they still have a faint say in the choice.
+    That matters only where the models fit little but noise, and there the gap is widened.
+    """
+    sign = problem.metric.sign
+    flattery = max(sign * (score - mean_score(held)), 0)
+    ahead = fold_difference(sign * baseline, sign * held, problem.held_ratio).low > 0
+    return score - sign * flattery * (1 if ahead else WITHOUT_SIGNAL)

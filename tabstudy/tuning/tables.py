@@ -67,7 +67,7 @@ def leaderboard(
     merit = (-problem.metric.sign * board["score"]).astype(np.float32)
     board = board.iloc[np.lexsort((board["model"] != finalists[0].name, merit, unfinished))]
     scores = board.filter(regex=r"^fold_\d+$").to_numpy()
-    clear = [fold_difference(scores[0], found, held_ratio(problem)).is_clear for found in scores]
+    clear = [fold_difference(scores[0], found, problem.held_ratio).is_clear for found in scores]
     verdicts = np.where(clear, "behind", "within noise").astype(object)
     verdicts[~board["status"].str.startswith(COMPLETE)] = ""
     verdicts[0] = "best"
@@ -75,10 +75,6 @@ def leaderboard(
     if shares:
         board.insert(4, "weight", board["model"].map(shares))
     return board.reset_index(drop=True)
-
-
-def held_ratio(problem: Problem) -> float:
-    return float(np.mean([len(fold.valid) / len(fold.train) for fold in problem.folds]))
 
 
 def out_of_fold(choice: Choice, problem: Problem) -> pd.DataFrame:
@@ -102,7 +98,7 @@ def fold_table(predictions: Sequence[Prediction], problem: Problem) -> pd.DataFr
         rows.append(
             {"fold": at, "score": problem.metric(y, found)}
             | {metric.name: metric(y, found) for metric in metrics}
-            | {"task": problem.target.task, "held_ratio": len(fold.valid) / len(fold.train)}
+            | {"task": problem.target.task, "held_ratio": problem.held_ratio}
             | {"rows": "r" + digest(hashes.tobytes(), problem.target.classes)[:12]}
         )
     return pd.DataFrame(rows)

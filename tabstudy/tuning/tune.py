@@ -16,7 +16,7 @@ from tabstudy.splitting.folds import Fold
 from tabstudy.tuning import tables
 from tabstudy.tuning.params import BASELINE, TuneParams
 from tabstudy.tuning.search import SEARCHES
-from tabstudy.tuning.selection import finalists, unflattered
+from tabstudy.tuning.selection import corrected_score, finalists, unflattered
 from tabstudy.tuning.trials import Trial, best_trials, failure, list_trials, mean_score
 
 
@@ -75,7 +75,7 @@ def tune(
         unflattered(rivals, problem, folds, ensemble=params.ensemble), problem
     )
     score = mean_score(winner.scores(problem, folds))
-    corrected = record["score"].mean()
+    baseline = next(trial.scores for trial in best if trial.candidate.model == BASELINE)
     table = tables.trial_table(results, trials, len(folds))
     return Tuning(
         Tuned(predictor, models, metric.name),
@@ -87,9 +87,8 @@ def tune(
             "model": winner.name,
             "metric": metric.name,
             "score": score,
-            # By chance the estimate can come out above the score, but choosing never harms that.
-            "corrected": metric.sign * min(metric.sign * corrected, metric.sign * score),
-            "baseline": next(mean_score(t.scores) for t in best if t.candidate.model == BASELINE),
+            "corrected": corrected_score(score, record["score"].to_numpy(), baseline, problem),
+            "baseline": mean_score(baseline),
         },
         _notes(results, fitter, len(folds), params),
     )

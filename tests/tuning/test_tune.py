@@ -165,7 +165,7 @@ def test_on_noise_the_best_of_a_grid_is_flattered_and_the_corrected_score_is_not
     grid = {"max_depth": [2, 4, 8], "max_features": [1, 2, 3], "random_state": [0, 1, 2]}
     score, corrected, error = on_noise(25, 150, models={"tree": TREE | {"grid": grid}})
     assert score > 0.56
-    assert abs(corrected - 0.5) < 2.5 * error
+    assert 0.46 < corrected < 0.5 + 2 * error
 
 
 @pytest.mark.slow
