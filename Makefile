@@ -25,6 +25,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.run
 	$(BIN)/python -m benchmarks.grids
 	$(BIN)/python -m benchmarks.pipeline
+	$(BIN)/python -m benchmarks.textbook
 
 # The AutoML tools that benchmarks/automl.py runs, each in an environment of its own.
 peers:

@@ -29,19 +29,18 @@ stages:
     desc: Apply the cleaning steps and account for every row.
     cmd: python -m stages.clean
     deps:
+      - custom
       - data/ingested.parquet
       - data/schema.json
       - requirements.txt
       - stages/clean.py
-      - tabstudy/cleaning/clean.py
-      - tabstudy/cleaning/expressions.py
-      - tabstudy/cleaning/labels.py
-      - tabstudy/cleaning/params.py
-      - tabstudy/cleaning/steps.py
+      - tabstudy/cleaning
       - tabstudy/columns
       - tabstudy/core
+      - tabstudy/objects
     params: [clean, target]
     outs:
+      - models/cleaning.joblib
       - data/clean.parquet
       - data/removed.parquet
       - data/unlabelled.parquet
@@ -107,7 +106,12 @@ stages:
       - stages/tune.py
       - tabstudy/columns
       - tabstudy/core
-      - tabstudy/features
+      - tabstudy/features/categorical.py
+      - tabstudy/features/numeric.py
+      - tabstudy/features/params.py
+      - tabstudy/features/preprocessor.py
+      - tabstudy/features/recipes.py
+      - tabstudy/features/text.py
       - tabstudy/fitting
       - tabstudy/learners/base.py
       - tabstudy/objects
@@ -131,6 +135,7 @@ stages:
     desc: Save the winner as one object that takes raw columns.
     cmd: python -m stages.finalize
     deps:
+      - models/cleaning.joblib
       - data/train.parquet
       - data/target.json
       - data/schema.json
@@ -141,7 +146,6 @@ stages:
       - requirements.txt
       - stages/finalize.py
       - tabstudy/cleaning/expressions.py
-      - tabstudy/cleaning/params.py
       - tabstudy/cleaning/replay.py
       - tabstudy/cleaning/steps.py
       - tabstudy/columns
@@ -149,7 +153,12 @@ stages:
       - tabstudy/evaluation/decisions.py
       - tabstudy/evaluation/finalize.py
       - tabstudy/evaluation/params.py
-      - tabstudy/features
+      - tabstudy/features/categorical.py
+      - tabstudy/features/numeric.py
+      - tabstudy/features/params.py
+      - tabstudy/features/preprocessor.py
+      - tabstudy/features/recipes.py
+      - tabstudy/features/text.py
       - tabstudy/learners/base.py
       - tabstudy/objects
       - tabstudy/prediction/drift.py
@@ -164,7 +173,7 @@ stages:
       - tabstudy/reading/tables.py
       - tabstudy/scoring/predictions.py
       - tabstudy/splitting/params.py
-    params: [clean, split, evaluate]
+    params: [split, evaluate]
     outs:
       - models/model.joblib
 
@@ -172,6 +181,9 @@ stages:
     desc: Score the test rows.
     cmd: python -m stages.evaluate
     deps:
+      - data/target.json
+      - data/train.parquet
+      - models/tuned.joblib
       - data/test.parquet
       - data/test_units.parquet
       - data/train_units.parquet
@@ -190,10 +202,13 @@ stages:
       - tabstudy/evaluation/evaluate.py
       - tabstudy/evaluation/intervals.py
       - tabstudy/evaluation/params.py
+      - tabstudy/evaluation/shapes.py
       - tabstudy/features
       - tabstudy/figures/canvas.py
       - tabstudy/figures/charts.py
       - tabstudy/figures/evaluate.py
+      - tabstudy/figures/gallery.py
+      - tabstudy/figures/shapes.py
       - tabstudy/learners/base.py
       - tabstudy/objects
       - tabstudy/prediction/drift.py
@@ -209,7 +224,8 @@ stages:
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
-    params: [seed]
+      - tabstudy/textbook/descent.py
+    params: [seed, images]
     outs:
       - data/scored.parquet
       - reports/evaluate
@@ -230,6 +246,7 @@ stages:
     desc: Predict the unlabelled rows.
     cmd: python -m stages.predict
     deps:
+      - data/target.json
       - data/unlabelled.parquet
       - models/model.joblib
       - custom
@@ -240,13 +257,22 @@ stages:
       - tabstudy/cleaning/steps.py
       - tabstudy/columns
       - tabstudy/core
-      - tabstudy/features
+      - tabstudy/features/categorical.py
+      - tabstudy/features/numeric.py
+      - tabstudy/features/params.py
+      - tabstudy/features/preprocessor.py
+      - tabstudy/features/recipes.py
+      - tabstudy/features/text.py
+      - tabstudy/figures/canvas.py
+      - tabstudy/figures/charts.py
+      - tabstudy/figures/predict.py
       - tabstudy/learners/base.py
       - tabstudy/objects
       - tabstudy/prediction/drift.py
       - tabstudy/prediction/explain.py
       - tabstudy/prediction/model.py
       - tabstudy/prediction/output.py
+      - tabstudy/prediction/params.py
       - tabstudy/prediction/predictor.py
       - tabstudy/reading/cells.py
       - tabstudy/reading/columns.py
@@ -255,10 +281,15 @@ stages:
       - tabstudy/reading/params.py
       - tabstudy/reading/schema.py
       - tabstudy/reading/tables.py
+      - tabstudy/scoring/formulas.py
+      - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
+    params: [predict]
     outs:
       - data/predictions.csv
       - reports/predict
+    plots:
+      - plots/predict: {cache: false}
 
   diagnose:
     desc: Draw the search and explain the winner.
@@ -278,10 +309,16 @@ stages:
       - tabstudy/core
       - tabstudy/diagnosis
       - tabstudy/exploration/ranking.py
-      - tabstudy/features
+      - tabstudy/features/categorical.py
+      - tabstudy/features/numeric.py
+      - tabstudy/features/params.py
+      - tabstudy/features/preprocessor.py
+      - tabstudy/features/recipes.py
+      - tabstudy/features/text.py
       - tabstudy/figures/canvas.py
       - tabstudy/figures/charts.py
       - tabstudy/figures/diagnose.py
+      - tabstudy/figures/learning.py
       - tabstudy/figures/tree.py
       - tabstudy/fitting
       - tabstudy/learners/base.py
@@ -291,6 +328,7 @@ stages:
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
       - tabstudy/splitting
+      - tabstudy/textbook/descent.py
       - tabstudy/tuning/candidates.py
       - tabstudy/tuning/params.py
       - tabstudy/tuning/posing.py
@@ -313,14 +351,16 @@ stages:
       - tabstudy/columns
       - tabstudy/core
       - tabstudy/exploration
+      - tabstudy/features/images.py
       - tabstudy/features/params.py
       - tabstudy/figures/canvas.py
       - tabstudy/figures/charts.py
       - tabstudy/figures/explore.py
+      - tabstudy/figures/gallery.py
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
-    params: [seed, features, explore]
+    params: [seed, features, explore, images]
     outs:
       - reports/explore
     plots:
@@ -342,11 +382,12 @@ stages:
       - tabstudy/figures/canvas.py
       - tabstudy/figures/charts.py
       - tabstudy/figures/cluster.py
+      - tabstudy/figures/gallery.py
       - tabstudy/objects/imports.py
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
-    params: [seed, features, cluster]
+    params: [seed, features, cluster, images]
     outs:
       - reports/cluster
     metrics:
@@ -372,14 +413,16 @@ stages:
       - tabstudy/features
       - tabstudy/figures/canvas.py
       - tabstudy/figures/charts.py
+      - tabstudy/figures/gallery.py
       - tabstudy/figures/pca.py
+      - tabstudy/figures/reductions.py
       - tabstudy/objects/imports.py
       - tabstudy/reduction
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
       - tabstudy/splitting/folds.py
-    params: [seed, features, pca]
+    params: [seed, features, pca, images]
     outs:
       - reports/pca
     metrics:
@@ -393,12 +436,14 @@ stages:
     desc: Tell the study in one page.
     cmd: python -m stages.report
     deps:
+      - plots/predict
       - data/schema.json
       - data/target.json
       - metrics/ingest.json
       - metrics/clean.json
       - metrics/tune.json
       - metrics/evaluate.json
+      - metrics/cluster.json
       - metrics/pca.json
       - reports/clean
       - reports/split
@@ -417,12 +462,13 @@ stages:
       - plots/pca
       - requirements.txt
       - stages/report.py
-      - tabstudy/columns/target.py
+      - tabstudy/columns
       - tabstudy/core
       - tabstudy/report
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
-    params: [seed, ingest, clean, target, features, split, audit, explore, tune, evaluate, diagnose, cluster, pca]
+    params: [seed, ingest, clean, target, features, split, audit, explore, tune, evaluate, diagnose,
+             predict, cluster, pca, images]
     outs:
       - reports/report.html

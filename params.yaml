@@ -50,11 +50,16 @@ clean:
   #   - {step: recode, columns: [plan], rules: [{old: [gold, silver], new: paid}]}
   #   - {step: derive, name: bmi, expression: weight / height ^ 2}
   #   - {step: bin, column: age, name: age_band, edges: [30, 60]}
+  #   - {step: extract, column: note, name: code, pattern: '^([0-9]+)'}
+  #   - {step: history, name: visits, by: [patient], time: date, stat: count}
+  #   - {step: function, function: custom.cleaning.tidy, columns: [name]}
+  #   - {step: split_rows, column: tags, separator: '|'}   (only without a target)
   steps: []
 
 # What to predict.
 target:
-  # Rows where it is empty are set aside, to be predicted.
+  # Rows where it is empty are set aside, to be predicted. With null the table is only explored,
+  # clustered and reduced.
   column: target
   # classification or regression. With auto, labels and a few whole numbers are classes.
   task: auto
@@ -67,8 +72,8 @@ features:
   use: []
   # Columns to leave out.
   exclude: []
-  # none, standard, minmax, robust or quantile. With auto each kind of model gets what suits it:
-  # none for trees, standard for most others.
+  # none, standard, minmax, robust, quantile, or shared (one divisor for all, as pixels need). With
+  # auto: none for trees, standard for most others.
   scale: auto
   # A category gets a column for each of its commonest levels, up to this many. One with more is
   # also encoded by its target mean.
@@ -81,6 +86,8 @@ features:
     components: 50
     # english leaves out its commonest words.
     stop_words: null
+    # The regular expression for a word, in lower-case text.
+    pattern: \b\w\w+\b
     # A word must be in this many rows.
     min_documents: 2
     # A word may be in at most this share of rows.
@@ -115,8 +122,8 @@ explore:
 
 # The search for the best model, by cross-validation on the training rows.
 tune:
-  # Any scikit-learn scorer, or rmse, mae or log_loss. With auto: roc_auc for two classes, log_loss
-  # for more, rmse for a quantity.
+  # Any scikit-learn scorer, or rmse, mae, log_loss or error_rate. With auto: roc_auc for two
+  # classes, log_loss for more, rmse for a quantity.
   metric: auto
   # Fewer are used where a class or the groups are too few.
   folds: 5
@@ -179,8 +186,15 @@ diagnose:
   splits: 20
   # Those refits use a seeded sample of at most so many rows.
   max_rows: 5000
+  # A model against which others with the same grid have their probabilities checked.
+  reference: null
   # Levels of a decision tree to draw.
   tree_depth: 3
+
+# Predictions for the unlabelled rows, in data/predictions.csv.
+predict:
+  # A number column to draw the predictions against.
+  compare_with: null
 
 # Clusters of the training rows, found without the target.
 cluster:
@@ -196,26 +210,44 @@ cluster:
   params: {}
   # The columns to cluster on. With [] the features.
   columns: []
-  # none, standard, minmax, robust or quantile.
+  # As features.scale.
   scale: standard
+  # Transformers to run first, as in features.steps: a reduction, say.
+  steps: []
+  # The column to set the clusters beside. With null the target.
+  compare_with: null
   # Rows nearest to each centre, to list.
   examples: 5
 
-# Principal components of the training rows.
+# Principal components of the training rows, and other ways to fewer dimensions.
 pca:
-  # The most components to describe and to score.
+  # The most principal components to describe.
   components: 20
   # The columns to reduce. With [] the features.
   columns: []
-  # none, standard, minmax, robust or quantile.
+  # As features.scale.
   scale: standard
-  # k-means clusters in the plane of the first two components.
+  # How the plane is drawn: tsne, or any of the methods below.
+  plane: pca
+  # The column that colours it. With null the target.
+  colour_by: null
+  # k-means clusters in the plane.
   k: 2
-  # The model scored on ever more components. With null: logistic or ridge regression.
-  estimator: null
-  # Passed to the estimator.
-  params: {}
-  # Its scorer. With auto: accuracy, or rmse for a quantity.
+  # Compared by reconstruction and by model score: pca, svd, isomap, autoencoder, and the random
+  # projections gaussian and sparse.
+  methods: [pca]
+  # Where they are compared. With [] at 1 to `components`.
+  dimensions: []
+  # The share of cells that the autoencoder learns to restore.
+  noise: 0.2
+  # Each {estimator: PATH, params: {}}. With [] logistic or ridge regression.
+  models: []
+  # As tune.metric. With auto: accuracy, or rmse for a quantity.
   metric: auto
-  # Its folds. The components are fitted anew in each.
+  # Each reduction is fitted anew in each fold.
   folds: 5
+
+# For features that are pixels: galleries of rows, centres, components and mistakes.
+images:
+  # [height, width], or [height, width, 3] for colour.
+  shape: []

@@ -1,4 +1,4 @@
-"""Ingest beside pandas, the whole default study, and where `predict` spends its time."""
+"""Ingest beside pandas, each whole study, and where `predict` spends its time."""
 
 import sys
 import tempfile
@@ -12,6 +12,7 @@ from benchmarks.harness import DATA, run, set_params, show, stages
 from tabstudy.core.workers import use_one_thread
 from tabstudy.prediction.files import load_model, read_new
 from tabstudy.prediction.output import predict_in_batches
+from tabstudy.project.studies import study_files
 
 PANDAS = "import pandas; pandas.read_csv('data/raw/big.csv').to_parquet('pandas.parquet')"
 
@@ -41,10 +42,12 @@ def ingest(folder: Path) -> None:
     show(["ingest 1,000,000 x 20", "ours", "pandas", "ours over pandas"], *rows)
 
 
-def default_study(folder: Path) -> None:
-    run(folder, "tabstudy", "init", ".", "--study", "breast_cancer")
-    first, again = (run(folder, "dvc", "repro")[0] for _ in range(2))
-    show(["default study", "seconds"], ["first dvc repro", first], ["second", again])
+def studies(folder: Path) -> None:
+    rows = []
+    for name in study_files():
+        run(folder, "tabstudy", "init", name, "--study", name)
+        rows.append([name, *(run(folder / name, "dvc", "repro")[0] for _ in range(2))])
+    show(["study", "first dvc repro", "second"], *rows)
 
 
 def predict(folder: Path) -> None:
@@ -65,6 +68,6 @@ def predict(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for work in (ingest, default_study, predict):
+    for work in (ingest, studies, predict):
         with tempfile.TemporaryDirectory() as scratch:
             work(Path(scratch))

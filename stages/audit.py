@@ -8,6 +8,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core.files import read_json, write_csv, write_json
 from tabstudy.core.params import load_params
 from tabstudy.core.stage import run_stage
+from tabstudy.core.text import counted
 from tabstudy.features.params import FeatureParams, feature_names
 
 
@@ -24,8 +25,8 @@ def main() -> None:
     write_csv("reports/audit/findings.csv", findings_table(findings, open_ones))
     names = [found.column for found in findings if found.names_rows]
     write_json("data/identifiers.json", names)
-    for found in open_ones:
-        print(f"Check: {found}.")
+    if open_ones:
+        print(f"{counted(len(open_ones), 'finding')} to check, in reports/audit/findings.csv.")
 
 
 if __name__ == "__main__":

@@ -4,27 +4,30 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from tabstudy.cleaning.clean import clean
+from tabstudy.cleaning.clean import clean, missing_cells
 from tabstudy.cleaning.params import CleanParams, TargetParams
-from tabstudy.core.files import read_json, write_csv, write_json, write_metrics, write_parquet
+from tabstudy.core.files import read_json, write_json, write_metrics, write_parquet, write_tables
 from tabstudy.core.params import load_params
 from tabstudy.core.stage import run_stage
+from tabstudy.objects.pickling import save_object
 
 
 def main() -> None:
     steps, target = load_params(CleanParams).steps, load_params(TargetParams)
     source = read_json("data/schema.json")["source"]
+    raw = pd.read_parquet("data/ingested.parquet")
 
-    cleaned = clean(pd.read_parquet("data/ingested.parquet"), steps, target, source)
+    cleaned = clean(raw, steps, target, source)
 
     write_parquet("data/clean.parquet", cleaned.table)
     write_parquet("data/removed.parquet", cleaned.removed)
     write_parquet("data/unlabelled.parquet", cleaned.unlabelled)
     write_json("data/target.json", asdict(cleaned.target))
-    write_csv("reports/clean/ledger.csv", cleaned.ledger)
+    save_object("models/cleaning.joblib", cleaned.steps)
+    write_tables("reports/clean", {"ledger": cleaned.ledger, "missing": missing_cells(raw)})
     write_metrics("metrics/clean.json", {"clean": {"rows": len(cleaned.table)}})
     for step, before, after, why in cleaned.ledger.itertuples(index=False):
-        if after < before:
+        if after != before:
             print(f"{before:,} -> {after:,} rows: {step}. {why}".rstrip())
 
 

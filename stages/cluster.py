@@ -8,6 +8,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core.files import read_json, write_csv, write_metrics, write_tables
 from tabstudy.core.params import load_params, load_seed
 from tabstudy.core.stage import run_stage
+from tabstudy.features.images import ImageParams
 from tabstudy.features.params import FeatureParams, chosen_names
 from tabstudy.figures.canvas import save_figures
 from tabstudy.figures.cluster import cluster_figures
@@ -24,7 +25,7 @@ def main() -> None:
     write_tables("reports/cluster", found.tables)
     write_csv("plots/curves/elbow.csv", found.tables["elbow"])
     write_metrics("metrics/cluster.json", {"cluster": found.metrics})
-    save_figures("plots/cluster", cluster_figures(found, target.encode(train), target))
+    save_figures("plots/cluster", cluster_figures(found, train[names], load_params(ImageParams)))
 
 
 if __name__ == "__main__":

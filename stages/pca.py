@@ -6,6 +6,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core.files import read_json, write_csv, write_metrics, write_tables
 from tabstudy.core.params import load_params, load_seed
 from tabstudy.core.stage import run_stage
+from tabstudy.features.images import ImageParams
 from tabstudy.features.params import FeatureParams, chosen_names
 from tabstudy.figures.canvas import save_figures
 from tabstudy.figures.pca import pca_figures
@@ -24,9 +25,9 @@ def main() -> None:
     found = find_components(train, names, units, target, features, params, load_seed())
 
     write_tables("reports/pca", found.tables)
-    write_csv("plots/curves/variance.csv", found.variance)
+    write_csv("plots/curves/variance.csv", found.tables["variance"])
     write_metrics("metrics/pca.json", {"pca": found.metrics})
-    save_figures("plots/pca", pca_figures(found, target.encode(train), target))
+    save_figures("plots/pca", pca_figures(found, load_params(ImageParams)))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from tabstudy.report.outputs import read_outputs
 from tabstudy.report.page import render_report
 from tabstudy.report.verdict import cautions, result
 
-MEASURED = ["ingest", "clean", "tune", "evaluate", "pca"]
+MEASURED = ["ingest", "clean", "tune", "evaluate", "cluster", "pca"]
 TOLD = [
     "clean",
     "split",

@@ -5,7 +5,7 @@ import pandas as pd
 from tabstudy.columns.target import Target
 from tabstudy.core.files import read_json, write_csv, write_metrics, write_parquet, write_tables
 from tabstudy.core.params import load_params, load_seed
-from tabstudy.core.stage import run_stage
+from tabstudy.core.stage import nothing_to_do, run_stage
 from tabstudy.features.params import FeatureParams
 from tabstudy.objects.pickling import save_object
 from tabstudy.splitting.folds import Units
@@ -16,10 +16,12 @@ from tabstudy.tuning.tune import tune
 
 
 def main() -> None:
+    target = Target(**read_json("data/target.json"))
+    if not target.exists:
+        nothing_to_do("tune")
     params, features, seed = load_params(TuneParams), load_params(FeatureParams), load_seed()
     train = pd.read_parquet("data/train.parquet")
     units = Units.from_table(pd.read_parquet("data/train_units.parquet"))
-    target = Target(**read_json("data/target.json"))
 
     problem = pose_problem(train, units, target, features, params, seed)
     candidates = list_candidates(params, features, target, seed)

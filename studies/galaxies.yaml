@@ -61,5 +61,7 @@ tune:
 diagnose:
   models: [untuned_tree, tree, forest]
   splits: 100
+predict:
+  compare_with: p_cs_debiased
 cluster:
   k: 2

@@ -43,4 +43,4 @@ tune:
     svr:
       estimator: sklearn.svm.SVR
       params: {epsilon: 0.01}
-      grid: {C: [0.1, 1, 10], gamma: [0.01, 0.03, 0.1]}
+      grid: {C: [0.1, 1, 10], gamma: [0.01, 0.03, 0.1, 0.3]}

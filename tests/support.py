@@ -85,6 +85,7 @@ class Project:
     def bare(cls, path, table, target, model=LOGISTIC, **sections):
         """Just data and params, for running stages in this process."""
         (path / "data/raw").mkdir(parents=True)
+        shutil.copy(ROOT / "dvc.yaml", path)
         table.to_csv(path / "data/raw/table.csv", index=False)
         params = {
             "ingest": {"source": "data/raw/table.csv"},
@@ -120,7 +121,8 @@ class Project:
     def stages(self, *names):
         with contextlib.chdir(self.path):
             for name in names or STAGES:
-                importlib.import_module(f"stages.{name}").main()
+                with contextlib.suppress(SystemExit):  # a stage with nothing to do
+                    importlib.import_module(f"stages.{name}").main()
         return self
 
     def attempt(self, *command, **env):

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tabstudy.cleaning.history import History
 from tabstudy.cleaning.labels import describe_classes, is_classification, rare_classes
-from tabstudy.cleaning.params import TargetParams
-from tabstudy.cleaning.steps import ColumnStep, Step, Unlabelled
+from tabstudy.cleaning.params import Step, TargetParams
+from tabstudy.cleaning.replay import plan_replay
+from tabstudy.cleaning.steps import BaseStep, ColumnStep, RowStep, Unlabelled
+from tabstudy.cleaning.texts import SplitRows
 from tabstudy.columns.kinds import as_floats, kind_of
 from tabstudy.columns.target import Target
 from tabstudy.core.errors import StudyError, params_error, require_columns, suggest
@@ -21,6 +24,8 @@ class Cleaned:
 
     table: pd.DataFrame
     target: Target
+    # The steps as they are replayed.
+    steps: list[BaseStep]
     ledger: pd.DataFrame
     removed: pd.DataFrame
     unlabelled: pd.DataFrame
@@ -29,62 +34,101 @@ class Cleaned:
 class _Ledger:
     """The rows that remain, and the step at which each of the others left."""
 
-    def __init__(self, table: pd.DataFrame) -> None:
-        self.table = table.copy(deep=False)
+    def __init__(self, raw: pd.DataFrame) -> None:
+        self.raw, self.table = raw, raw.copy(deep=False)
         self.entries: list[tuple[str, int, int, str]] = []
-        self.removed_by = pd.Series(None, table.index, object)
-        self.unlabelled = pd.Series(False, table.index)
+        self.removed = [raw[:0].assign(removed_by="")]
+        self.unlabelled = [raw[:0]]
 
     def record(
         self, step: str, keep: pd.Series | None, why: str, *, unlabelled: bool = False
     ) -> None:
         before = len(self.table)
         if keep is not None and not keep.all():
-            gone = self.table.index[~keep]
+            gone = self.raw.loc[self.table.index[~keep]]
             if unlabelled:
-                self.unlabelled[gone] = True
+                self.unlabelled.append(gone)
             else:
-                self.removed_by[gone] = step
+                self.removed.append(gone.assign(removed_by=step))
             self.table = self.table[keep]
         self.entries.append((step, before, len(self.table), why))
 
+    def lengthen(self, step: SplitRows) -> None:
+        """The new rows are numbered afresh, each over its own copy of the raw row."""
+        longer = step.split(self.table)
+        self.entries.append((step.describe(), len(self.table), len(longer), step.why))
+        self.raw = self.raw.loc[longer.index].reset_index(drop=True)
+        self.table = longer.reset_index(drop=True)
+
 
 def clean(raw: pd.DataFrame, steps: Sequence[Step], params: TargetParams, source: str) -> Cleaned:
-    ledger = _Ledger(raw)
+    ledger, fitted = _Ledger(raw), []
     for position, step in enumerate(steps):
         try:
-            _apply(step, ledger, params.column)
+            _check_place(step, steps[:position], params)
+            fitted.append(_apply(step, ledger, params.column or ""))
         except StudyError as error:
-            raise params_error(f"clean.steps.{position}", str(error)) from error
-    require_columns("target.column", [params.column], ledger.table.columns, source)
-    target = _settle_target(ledger, params)
-    gone = ledger.removed_by.notna()
+            problem = str(error).removeprefix("params.yaml: ")
+            raise params_error(f"clean.steps.{position}", problem) from error
+    target = Target("", "none", [])
+    if params.column is not None:
+        require_columns("target.column", [params.column], ledger.table.columns, source)
+        target = _settle_target(ledger, params, params.column)
+        target.history_time = _history_time(steps, fitted, params.column)
     return Cleaned(
         ledger.table,
         target,
+        fitted,
         pd.DataFrame(ledger.entries, columns=["step", "rows_before", "rows_after", "why"]),
-        raw[gone].assign(removed_by=ledger.removed_by[gone].astype("str")),
-        raw[ledger.unlabelled],
+        pd.concat(ledger.removed).sort_index(kind="stable"),
+        pd.concat(ledger.unlabelled).sort_index(kind="stable"),
     )
 
 
-def _apply(step: Step, ledger: _Ledger, target: str) -> None:
+def _check_place(step: Step, earlier: Sequence[Step], params: TargetParams) -> None:
+    if isinstance(step, SplitRows) and params.column is not None:
+        raise StudyError("split_rows is for a study without a target. Set target.column to null.")
+    if isinstance(step, History) and any(isinstance(other, RowStep) for other in earlier):
+        raise StudyError("move history above the steps that drop rows, so that it sees them all.")
+
+
+def _apply(step: Step, ledger: _Ledger, target: str) -> BaseStep:
     for name in step.reads():
         if name not in ledger.table:
             raise StudyError(f"no column {name!r}. {suggest(name, ledger.table.columns)}")
     if isinstance(step, ColumnStep):
-        for name, column in step.changes(ledger.table).items():
+        fitted = step.fitted(ledger.table, target)
+        for name, column in fitted.changes(ledger.table).items():
             ledger.table[name] = column
         ledger.record(step.describe(), None, step.why)
-        return
+        return fitted
+    if isinstance(step, SplitRows):
+        ledger.lengthen(step)
+        return step
     keep = step.keeps(ledger.table, target)
     if not keep.any():
         raise StudyError(f"`{step.describe()}` leaves none of {len(keep):,} rows. Loosen it.")
     ledger.record(step.describe(), keep, step.why, unlabelled=isinstance(step, Unlabelled))
+    return step
 
 
-def _settle_target(ledger: _Ledger, params: TargetParams) -> Target:
-    labels = ledger.table[params.column]
+def _history_time(steps: Sequence[Step], fitted: Sequence[BaseStep], target: str) -> str | None:
+    """The time column of the history steps that read the target, or what it is made from."""
+    behind_target = plan_replay(fitted, [target])[1]
+    times = {
+        step.time
+        for at, step in enumerate(steps)
+        if isinstance(step, History) and plan_replay(fitted[:at], step.reads())[1] & behind_target
+    }
+    if len(times) > 1:
+        raise params_error(
+            "clean.steps", f"history of the target goes by {listing(sorted(times))}. Use one."
+        )
+    return times.pop() if times else None
+
+
+def _settle_target(ledger: _Ledger, params: TargetParams, column: str) -> Target:
+    labels = ledger.table[column]
     known = labels.notna()
     if kind_of(labels) == "number":
         known &= np.isfinite(as_floats(labels))
@@ -92,8 +136,13 @@ def _settle_target(ledger: _Ledger, params: TargetParams) -> Target:
     ledger.record("unlabelled where the target is missing", known, why, unlabelled=True)
     labels = labels[known]
     if not is_classification(labels, params):
-        return Target(params.column, "regression", [])
-    if rare := rare_classes(labels, params.column):
+        return Target(column, "regression", [])
+    if rare := rare_classes(labels, column):
         why = f"Too few rows to learn and test {listing(rare)}."
         ledger.record("drop classes of one or two rows", ~labels.isin(rare), why)
-    return describe_classes(ledger.table[params.column], params)
+    return describe_classes(ledger.table[column], params)
+
+
+def missing_cells(raw: pd.DataFrame) -> pd.DataFrame:
+    counts = raw.isna().sum()
+    return counts[counts > 0].rename_axis("column").reset_index(name="missing")

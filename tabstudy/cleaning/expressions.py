@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import pyarrow as pa
 
-from tabstudy.columns.kinds import is_free_text
+from tabstudy.columns.kinds import labels_or_text
 from tabstudy.core.errors import StudyError, suggest
 
 if TYPE_CHECKING:
@@ -104,7 +104,4 @@ def _series(found: pa.ChunkedArray, expression: str) -> pd.Series:
         return found.cast(pa.timestamp("us")).to_pandas()
     if not pa.types.is_string(found.type):
         raise StudyError(f"`{expression}` gives {found.type}, not a number, text or date.")
-    text = found.to_pandas()
-    distinct = text.dropna().unique()
-    free = is_free_text(list(distinct[:2000]), len(distinct), text.count())
-    return text if free else text.astype("category")
+    return labels_or_text(found.to_pandas())

@@ -60,7 +60,7 @@ def describe_classes(labels: pd.Series, params: TargetParams) -> Target:
             raise params_error(
                 "target.positive", f"set it to null: there are {len(classes)} classes."
             )
-        return Target(params.column, "multiclass", classes)
+        return Target(str(params.column), "multiclass", classes)
     if params.positive is not None:
         wanted = str(params.positive).casefold()
         chosen = [label for label in classes if str(label).casefold() == wanted]
@@ -73,4 +73,6 @@ def describe_classes(labels: pd.Series, params: TargetParams) -> Target:
         chosen = chosen or [min(reversed(classes), key=counts.__getitem__)]
     else:
         chosen = classes[1:]
-    return Target(params.column, "binary", sorted(classes, key=lambda label: label == chosen[0]))
+    return Target(
+        str(params.column), "binary", sorted(classes, key=lambda label: label == chosen[0])
+    )

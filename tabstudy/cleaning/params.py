@@ -1,9 +1,39 @@
 """The `clean` and `target` sections."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from tabstudy.cleaning.steps import Step
+from pydantic import Field
+
+from tabstudy.cleaning.functions import Function
+from tabstudy.cleaning.history import History
+from tabstudy.cleaning.steps import (
+    Bin,
+    Deduplicate,
+    Derive,
+    DropMissing,
+    Keep,
+    MissingCodes,
+    Recode,
+    Unlabelled,
+)
+from tabstudy.cleaning.texts import Extract, SplitRows
 from tabstudy.core.params import Label, Section, option
+
+Step = Annotated[
+    Keep
+    | Unlabelled
+    | DropMissing
+    | Deduplicate
+    | MissingCodes
+    | Recode
+    | Derive
+    | Bin
+    | Extract
+    | History
+    | Function
+    | SplitRows,
+    Field(discriminator="step"),
+]
 
 
 class CleanParams(Section):
@@ -21,7 +51,11 @@ class CleanParams(Section):
   - {step: deduplicate, columns: [id]}
   - {step: recode, columns: [plan], rules: [{old: [gold, silver], new: paid}]}
   - {step: derive, name: bmi, expression: weight / height ^ 2}
-  - {step: bin, column: age, name: age_band, edges: [30, 60]}""",
+  - {step: bin, column: age, name: age_band, edges: [30, 60]}
+  - {step: extract, column: note, name: code, pattern: '^([0-9]+)'}
+  - {step: history, name: visits, by: [patient], time: date, stat: count}
+  - {step: function, function: custom.cleaning.tidy, columns: [name]}
+  - {step: split_rows, column: tags, separator: '|'}   (only without a target)""",
     )
 
 
@@ -30,7 +64,11 @@ class TargetParams(Section):
 
     key = "target"
 
-    column: str = option(..., "Rows where it is empty are set aside, to be predicted.")
+    column: str | None = option(
+        ...,
+        "Rows where it is empty are set aside, to be predicted. With null the table is only "
+        "explored, clustered and reduced.",
+    )
     task: Literal["auto", "classification", "regression"] = option(
         "auto",
         "classification or regression. With auto, labels and a few whole numbers are classes.",

@@ -4,23 +4,23 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from tabstudy.cleaning.steps import ColumnStep, Condition, NewColumn, RowStep, Step
+from tabstudy.cleaning.steps import BaseStep, ColumnStep, Condition, RowStep
 
 
 def plan_replay(
-    steps: Sequence[Step], wanted: Iterable[str], *, conditions: bool = False
-) -> tuple[list[Step], set[str]]:
+    steps: Sequence[BaseStep], wanted: Iterable[str], *, conditions: bool = False
+) -> tuple[list[BaseStep], set[str]]:
     """The steps that lead to the wanted columns, and the raw columns that those steps read.
 
     `conditions` adds the steps that say which rows the study is about and which have labels.
     """
     needed = set(wanted)
-    plan: list[Step] = []
+    plan: list[BaseStep] = []
     for step in reversed(steps):
-        if isinstance(step, NewColumn):
-            if step.name not in needed:
+        if isinstance(step, ColumnStep) and (made := set(step.makes())):
+            if not made & needed:
                 continue
-            needed = needed - {step.name} | set(step.reads())
+            needed = needed - made | set(step.reads())
         elif isinstance(step, RowStep):
             if not (conditions and isinstance(step, Condition)):
                 continue
@@ -29,12 +29,12 @@ def plan_replay(
     return plan, needed
 
 
-def replay(plan: Sequence[Step], raw: pd.DataFrame) -> pd.DataFrame:
+def replay(plan: Sequence[BaseStep], raw: pd.DataFrame) -> pd.DataFrame:
     table = raw.copy(deep=False)
     for step in plan:
         if isinstance(step, ColumnStep):
             for name, column in step.changes(table).items():
                 table[name] = column
-        else:
+        elif isinstance(step, RowStep):
             table = table[step.keeps(table, target="")]
     return table

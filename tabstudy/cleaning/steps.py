@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -40,11 +40,22 @@ class ColumnStep(BaseStep):
     def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
         """The new or altered columns. Each cell may depend on its own row only."""
 
+    def fitted(self, table: pd.DataFrame, target: str) -> "ColumnStep":
+        """The step as the model stores it, with whatever it must remember of the study."""
+        return self
+
+    def makes(self) -> list[str]:
+        """The columns that it makes from those that it reads. None, if it alters cells in place."""
+        return []
+
 
 class NewColumn(ColumnStep):
     """A step that makes one column out of those that it reads."""
 
     name: str
+
+    def makes(self) -> list[str]:
+        return [self.name]
 
 
 class Condition(RowStep):
@@ -140,7 +151,7 @@ class Recode(ColumnList, ColumnStep):
         to_words = any(isinstance(rule.new, str | bool) for rule in self.rules)
         if kind_of(column) == "number" and not to_words:
             return pd.to_numeric(values).convert_dtypes()
-        text = values.map(_label_text, na_action="ignore").astype("str")
+        text = values.map(label_text, na_action="ignore").astype("str")
         return text if kind_of(column) == "text" else text.astype("category")
 
 
@@ -183,7 +194,7 @@ class Bin(NewColumn):
     def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
         if kind_of(table[self.column]) != "number":
             raise StudyError(f"{self.column!r} is not a number column, so it cannot be binned.")
-        edges = [_label_text(edge) for edge in self.edges]
+        edges = [label_text(edge) for edge in self.edges]
         inner = [f"{low} to {high}" for low, high in pairwise(edges)]
         labels = self.labels or [f"up to {edges[0]}", *inner, f"over {edges[-1]}"]
         values = as_floats(table[self.column])
@@ -191,17 +202,11 @@ class Bin(NewColumn):
         return {self.name: pd.Series(pd.Categorical.from_codes(codes, labels), table.index)}
 
 
-Step = Annotated[
-    Keep | Unlabelled | DropMissing | Deduplicate | MissingCodes | Recode | Derive | Bin,
-    Field(discriminator="step"),
-]
-
-
-def _label_text(label: Label) -> str:
+def label_text(label: Label) -> str:
     return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)
 
 
 def _is_among(column: pd.Series, labels: list[Label]) -> pd.Series:
     if kind_of(column) == "number":
         return column.isin([label for label in labels if not isinstance(label, str)])
-    return column.astype("str").isin([_label_text(label) for label in labels])
+    return column.astype("str").isin([label_text(label) for label in labels])

@@ -48,6 +48,9 @@ def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="The project's folder.")],
     data: Annotated[Path | None, Option(help="Your table, as it was saved.")] = None,
     target: Annotated[str | None, Option(help="The column to predict.")] = None,
+    no_target: Annotated[
+        bool, Option("--no-target", help="Only explore, cluster and reduce.")
+    ] = False,
     test_data: Annotated[Path | None, Option(help="A fixed test set.")] = None,
     task: Annotated[
         Literal["classification", "regression"] | None,
@@ -76,10 +79,12 @@ def init(
     }
     if study and not (data or target or test_data):
         setup.start_study(folder, study)
-    elif data and target and not study:
+    elif data and bool(target) != no_target and not study:
         setup.start_project(folder, data, test_data, target, task or "auto", reading)
     else:
-        raise StudyError("Give either --data FILE and --target COLUMN, or --study NAME.")
+        raise StudyError(
+            "Give either --data FILE with --target COLUMN or --no-target, or else --study NAME."
+        )
 
 
 @app.command()
@@ -145,6 +150,6 @@ def compare(
 def main() -> None:
     if not sys.warnoptions:
         warnings.simplefilter("ignore")
-    sys.path.append("")  # a saved model may hold the study's own code, from custom/
+    sys.path.insert(0, "")  # a saved model may hold the study's own code, from custom/
     with plain_errors():
         app()

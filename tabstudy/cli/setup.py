@@ -24,7 +24,7 @@ def start_project(
     folder: Path,
     data: Path,
     test_data: Path | None,
-    target: str,
+    target: str | None,
     task: str,
     reading: dict[str, Any],
 ) -> None:

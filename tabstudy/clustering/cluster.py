@@ -11,8 +11,8 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score, s
 from tabstudy.clustering.algorithms import centres_of, find_clusters, size_param
 from tabstudy.clustering.params import ClusterParams
 from tabstudy.columns.kinds import as_floats, columns_of
-from tabstudy.columns.target import Target
-from tabstudy.core.errors import params_error
+from tabstudy.columns.target import Target, colouring
+from tabstudy.core.errors import first_line, params_error
 from tabstudy.core.workers import parallel_map
 from tabstudy.features.params import FeatureParams
 from tabstudy.features.preprocessor import Preprocessor
@@ -29,6 +29,8 @@ class Clustering:
     k: int
     # Each cluster's centre, in standard deviations from the mean.
     profile: pd.DataFrame
+    # The column that the clusters are set beside, and its counts in each.
+    beside: tuple[Target, np.ndarray]
     agreement: pd.DataFrame | None
     tables: dict[str, pd.DataFrame]
     metrics: dict[str, Any]
@@ -42,8 +44,12 @@ def cluster(
     params: ClusterParams,
     seed: int,
 ) -> Clustering:
-    preprocessor = Preprocessor(plain_recipe(features, params.scale), None, seed)
-    X = preprocessor.fit_transform(train[names])
+    target, y = colouring(train, target, params.compare_with, "cluster.compare_with")
+    preprocessor = Preprocessor(plain_recipe(features, params.scale, params.steps), None, seed)
+    try:
+        X = preprocessor.fit_transform(train[names])
+    except (ValueError, TypeError) as error:
+        raise params_error("cluster.steps", f"a step failed. {first_line(error)}") from error
     if params.k > len(X):
         raise params_error("cluster.k", f"{params.k} is more than the {len(X)} training rows.")
     drawn = sorted({params.k, *(k for k in params.compare if k < len(X))})
@@ -57,7 +63,6 @@ def cluster(
 
     agreement = None
     if target.classes:
-        y = target.encode(train)
         agreement = pd.crosstab(labels, y).rename(columns=dict(enumerate(target.names)))
         scores = scores | {
             "ari": adjusted_rand_score(y, labels),
@@ -67,19 +72,20 @@ def cluster(
     spread = np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     tables = {
         "elbow": curve,
-        "centroids": _centroids(train[names], labels),
+        "centroids": _centroids(train[names], labels, preprocessor),
         "examples": _examples(train, X, labels, centres, params.examples),
         "assignments": pd.DataFrame({"row": train.index + 1, "cluster": labels}),
     }
     if agreement is not None:
         tables["agreement"] = agreement.add_prefix("class ").reset_index(names="cluster")
     return Clustering(
-        _plane(train[names], X, seed),
+        _plane(train[[] if params.steps else names], X, seed),
         {k: results[k][0] for k in drawn},
         params.k,
         pd.DataFrame(
             (centres - X.mean(axis=0)) / spread, range(1, len(centres) + 1), preprocessor.names_
         ),
+        (target, y),
         agreement,
         tables,
         {name: value for name, value in scores.items() if name != "inertia"},
@@ -108,14 +114,19 @@ def _plane(table: pd.DataFrame, X: np.ndarray, seed: int) -> pd.DataFrame:
     return pd.DataFrame(points, columns=["Principal component 1", "Principal component 2"])
 
 
-def _centroids(table: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
-    """In the user's units: the mean of a number, and the commonest level of a category."""
+def _centroids(table: pd.DataFrame, labels: np.ndarray, preprocessor: Preprocessor) -> pd.DataFrame:
+    """In the user's units: a number's mean, a category's commonest level, a text's top words."""
     numbers = columns_of(table, "number")
     found = pd.DataFrame(as_floats(table[numbers]), columns=numbers).groupby(labels).mean()
     for name in columns_of(table, "category"):
-        found[name] = pd.crosstab(labels, table[name].astype("str").to_numpy()).idxmax(
+        found[name] = pd.crosstab(labels, table[name].astype("str").fillna("").to_numpy()).idxmax(
             axis="columns"
         )
+    for name, text in preprocessor.texts_.items():
+        if text.names:
+            weights = text.weights(table[name])
+            tops = [text.top_words(weights[labels == label].mean(axis=0)) for label in found.index]
+            found[name] = [" ".join(words.index[words > 0]) for words in tops]
     sizes = pd.Series(labels).groupby(labels).agg(cluster="first", rows="size")
     return sizes.join(found, rsuffix=" (input)")
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from tabstudy.core.params import Section, Several, option
-from tabstudy.features.params import Scale
+from tabstudy.features.params import Component, Scale
 
 
 class ClusterParams(Section):
@@ -24,5 +24,11 @@ class ClusterParams(Section):
     )
     params: dict[str, Any] = option({}, "Passed to the estimator.")
     columns: Several[str] = option([], "The columns to cluster on. With [] the features.")
-    scale: Scale = option("standard", "none, standard, minmax, robust or quantile.")
+    scale: Scale = option("standard", "As features.scale.")
+    steps: list[Component] = option(
+        [], "Transformers to run first, as in features.steps: a reduction, say."
+    )
+    compare_with: str | None = option(
+        None, "The column to set the clusters beside. With null the target."
+    )
     examples: int = option(5, "Rows nearest to each centre, to list.", ge=0)

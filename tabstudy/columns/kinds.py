@@ -27,6 +27,12 @@ def as_floats(columns: pd.DataFrame | pd.Series) -> np.ndarray:
     return values
 
 
+def as_numbers(column: pd.Series) -> np.ndarray:
+    """As `as_floats`, with dates as days since 1970."""
+    is_date = kind_of(column) == "date"
+    return as_floats((column - pd.Timestamp(0)) / pd.Timedelta(days=1) if is_date else column)
+
+
 def is_whole(column: pd.Series) -> bool:
     return kind_of(column) == "number" and not np.nansum(as_floats(column) % 1)
 
@@ -35,3 +41,11 @@ def is_free_text(sample: list[str], distinct: int, cells: int) -> bool:
     """Tell sentences from labels: they run to several words, and seldom repeat."""
     words = sum(len(value.split()) for value in sample) / max(len(sample), 1)
     return (words >= 3 and distinct > max(10, 0.3 * cells)) or (words >= 6 and distinct > 500)
+
+
+def labels_or_text(cells: pd.Series) -> pd.Series:
+    """Give a made column of strings its kind."""
+    text = cells.astype("str")
+    distinct = text.dropna().unique()
+    free = is_free_text(list(distinct[:2000]), len(distinct), text.count())
+    return text if free else text.astype("category")

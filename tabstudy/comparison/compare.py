@@ -21,6 +21,8 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
     ]
     lines += _changed_params(first, second)
     folds = [run.table(FOLDS_FILE) for run in runs]
+    if any(table.empty for table in folds):
+        raise StudyError("A study without a target has no scores to compare.")
     tasks = [table["task"].iloc[0] for table in folds]
     if tasks[0] != tasks[1]:
         raise StudyError(f"These cannot be compared: one is {tasks[0]} and the other {tasks[1]}.")

@@ -21,6 +21,11 @@ def prepared(path: str | Path) -> Path:
     return path
 
 
+def keep_folder(folder: str | Path) -> None:
+    """An empty output folder would vanish in a clone."""
+    prepared(Path(folder, ".gitkeep")).touch()
+
+
 def read_json(path: str | Path) -> Any:
     return json.loads(Path(path).read_text(encoding="utf-8"))
 

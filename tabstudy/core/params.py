@@ -1,5 +1,6 @@
 """Read one section of params.yaml into the model that owns it."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -54,6 +55,13 @@ class Section(Options):
 def option(default: Any, comment: str, **limits: Any) -> Any:
     """Declare a param with its default and the comment that params.yaml shows above it."""
     return Field(default, description=comment, **limits)
+
+
+def compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern, re.DOTALL)
+    except re.error as error:
+        raise ValueError(f"this is no regular expression: {error}.") from error
 
 
 S = TypeVar("S", bound=Section)

@@ -1,13 +1,13 @@
 """Gather every diagnosis of a finished search."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import pandas as pd
 
 from tabstudy.core.errors import suggest
-from tabstudy.diagnosis import effects, grids, inspection, mistakes, refits
+from tabstudy.diagnosis import effects, grids, inspection, learning, mistakes, refits
 from tabstudy.diagnosis.inspection import TreeNode
 from tabstudy.diagnosis.params import DiagnoseParams
 from tabstudy.fitting.problem import Candidate, Problem
@@ -38,20 +38,23 @@ class Diagnosis:
 def diagnose(
     problem: Problem,
     tuned: Tuned,
-    best: Mapping[str, Candidate],
+    by_model: Mapping[str, Sequence[Candidate]],
     trials: pd.DataFrame,
     leaderboard: pd.DataFrame,
     units: Units,
     out_of_fold: pd.DataFrame,
     params: DiagnoseParams,
 ) -> Diagnosis:
-    """`best` holds each model's chosen candidate, best model first."""
-    target = problem.target
-    known = list(trials["model"].unique())
+    target, known = problem.target, list(by_model)
+    best = {
+        name: next(found for found in by_model[name] if repr(found.point) == repr(fitted.point))
+        for name, fitted in tuned.models.items()
+        if name != "baseline"
+    }
     notes = [
-        f"diagnose.models: {name!r} was not fitted. {suggest(name, known)}"
-        for name in params.models
-        if name not in best
+        f"diagnose: no model {name!r} was fitted. {suggest(name, known)}"
+        for name in [*params.models, params.reference]
+        if name and name not in best
     ]
     stopped = {name: best[name].stopped_at(tuned.models[name].rounds) for name in best}
     shown = [stopped[name] for name in [n for n in params.models if n in best] or list(best)[:1]]
@@ -67,7 +70,7 @@ def diagnose(
         leaderboard.set_index("model").filter(regex=r"^fold_\d+$").dropna(how="all"),
         for_each(lambda name: grids.heat_map(searched[name], problem.metric.sign)),
         for_each(lambda name: inspection.importances(tuned.models[name])),
-        for_each(lambda name: inspection.coefficients(tuned.models[name], target)),
+        for_each(lambda name: inspection.coefficients(tuned.models[name], problem)),
         for_each(lambda name: inspection.tree_nodes(tuned.models[name], target, params.tree_depth)),
         {
             "learning_curves": refits.learning_curves(problem, shown, params.max_rows),
@@ -84,7 +87,14 @@ def diagnose(
         },
         notes,
     )
+    diagnosis.tables |= learning.epoch_tables(problem, best)
+    if params.reference in best:
+        gaps = learning.gaps_to_reference(problem, by_model, str(params.reference))
+        diagnosis.tables["reference_gaps"] = gaps
     for kind in ("importances", "coefficients"):
         if found := getattr(diagnosis, kind):
             diagnosis.tables[kind] = pd.concat(found, names=["model"]).reset_index("model")
+    if "std_error" in (table := diagnosis.tables.get("coefficients", pd.DataFrame())):
+        tested = table["model"].isin(table.dropna(subset="std_error")["model"])
+        diagnosis.tables["inference"] = table[tested].drop(columns=["predicts", "scaled"])
     return diagnosis

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.columns.target import Target
+from tabstudy.diagnosis.inference import inference
+from tabstudy.fitting.problem import Problem
 from tabstudy.prediction.predictor import Fitted
 
 INTERCEPT = "(intercept)"
@@ -24,11 +26,11 @@ def importances(fitted: Fitted) -> pd.DataFrame | None:
     return shares.rename_axis("column").reset_index(name="importance")
 
 
-def coefficients(fitted: Fitted, target: Target) -> pd.DataFrame | None:
+def coefficients(fitted: Fitted, problem: Problem) -> pd.DataFrame | None:
     """`scaled` is as the model saw its inputs; `coefficient` is in the user's units."""
     if not hasattr(fitted.pipelines[0][1], "coef_"):
         return None
-    parts = []
+    parts, target = [], problem.target
     for preprocessor, estimator in fitted.pipelines:
         weights = estimator.coef_
         weights = np.atleast_2d(weights.toarray() if hasattr(weights, "toarray") else weights)
@@ -49,7 +51,15 @@ def coefficients(fitted: Fitted, target: Target) -> pd.DataFrame | None:
             }
             parts.append(pd.DataFrame(table))
     summed = pd.concat(parts).groupby(["predicts", "term"], sort=False).sum(min_count=1)
-    return (summed / len(fitted.pipelines)).reset_index()
+    found = (summed / len(fitted.pipelines)).reset_index()
+    if target.task == "binary" and hasattr(estimator, "predict_proba"):
+        found["odds_ratio"] = np.exp(found["coefficient"].clip(upper=700))
+    if len(parts) == 1:  # one refit, on all the training rows
+        estimates = found["coefficient"].to_numpy()
+        found = found.assign(
+            **inference(preprocessor, estimator, problem.features, problem.y, estimates)
+        )
+    return found
 
 
 class TreeNode(NamedTuple):

@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from tabstudy.cleaning.replay import plan_replay
-from tabstudy.cleaning.steps import Step
+from tabstudy.cleaning.steps import BaseStep
 from tabstudy.columns.target import Target
 from tabstudy.core.errors import params_error
 from tabstudy.evaluation.decisions import choose_threshold, conformal_margin
@@ -26,7 +26,7 @@ def finalize(
     train: pd.DataFrame,
     target: Target,
     schema: Schema,
-    steps: Sequence[Step],
+    steps: Sequence[BaseStep],
     identifiers: list[str],
     groups: list[str],
     params: EvaluateParams,

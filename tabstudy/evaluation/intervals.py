@@ -63,7 +63,6 @@ def score_table(
             count = min(len(np.unique(units[y == code])) for code in np.unique(y))
         # A bootstrap cannot draw a mistake that did not happen, so with few of them it is too sure.
         if count and count * min(score, 1 - score) < 10:
-            floor, ceiling = _wilson(score, count)
-            low, high = min(low, floor), max(high, ceiling)
+            low, high = _wilson(score, count)
         rows.append((metric.name, score, low, high))
     return pd.DataFrame(rows, columns=["metric", "score", "low", "high"])

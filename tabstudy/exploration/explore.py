@@ -10,6 +10,7 @@ import pandas as pd
 from tabstudy.columns.kinds import as_floats, columns_of, kind_of
 from tabstudy.columns.target import Target
 from tabstudy.exploration.ranking import rank_columns, slices_of
+from tabstudy.features.params import TextParams
 
 DRAWN_ROWS, MOST_CORRELATED, MOST_WORDS = 5000, 30, 25
 # Tukey's fence for values that are "far out", in interquartile ranges.
@@ -20,6 +21,7 @@ FENCE = 3
 class Exploration:
     target: Target
     rows: int
+    names: list[str]
     # Each list is most informative first.
     numbers: list[str]
     categories: list[str]
@@ -28,13 +30,15 @@ class Exploration:
     tables: dict[str, pd.DataFrame]
 
 
-def explore(train: pd.DataFrame, names: list[str], target: Target, seed: int) -> Exploration:
+def explore(
+    train: pd.DataFrame, names: list[str], target: Target, text: TextParams, seed: int
+) -> Exploration:
     y, table = target.encode(train), train[names]
     ranked = table[rank_columns(table, y, target)]
     numbers = [name for name in columns_of(ranked, "number") if ranked[name].nunique() > 1]
     categories = columns_of(ranked, "category")
     correlated = [name for name in names if name in numbers[:MOST_CORRELATED]]
-    correlated += [] if target.classes else [target.column]
+    correlated += [target.column] if target.task == "regression" else []
     correlations = pd.DataFrame(as_floats(train[correlated]), columns=correlated).corr()
     tables = {
         "summary": pd.DataFrame([_summary(str(name), column) for name, column in table.items()]),
@@ -45,14 +49,14 @@ def explore(train: pd.DataFrame, names: list[str], target: Target, seed: int) ->
         tables["classes"] = pd.DataFrame(
             {"class": target.names, "rows": counts, "share": counts / len(y)}
         )
-    if categories:
+    if categories and target.exists:
         tables["category_rates"] = pd.concat(
             [_rates(table[name], y, target) for name in categories]
         )
     if texts := columns_of(table, "text"):
-        tables["words"] = pd.concat([_frequent_words(table[name]) for name in texts])
+        tables["words"] = pd.concat([_frequent_words(table[name], text.pattern) for name in texts])
     sample = train.sample(min(len(train), DRAWN_ROWS), random_state=seed)
-    return Exploration(target, len(train), numbers, categories, sample, correlations, tables)
+    return Exploration(target, len(train), names, numbers, categories, sample, correlations, tables)
 
 
 def _summary(name: str, column: pd.Series) -> dict[str, Any]:
@@ -92,10 +96,10 @@ def _rates(column: pd.Series, y: np.ndarray, target: Target) -> pd.DataFrame:
     return rates.assign(rows=rates["level"].map(groups.size()))
 
 
-def _frequent_words(column: pd.Series) -> pd.DataFrame:
+def _frequent_words(column: pd.Series, pattern: str) -> pd.DataFrame:
     from sklearn.feature_extraction.text import CountVectorizer  # slow to import
 
-    split = CountVectorizer(stop_words="english").build_analyzer()
+    split = CountVectorizer(stop_words="english", token_pattern=pattern).build_analyzer()
     counts = Counter(word for document in column.dropna() for word in split(document))
     table = pd.DataFrame(counts.most_common(MOST_WORDS), columns=["word", "count"])
     table.insert(0, "column", column.name)

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from tabstudy.columns.kinds import as_floats, kind_of
+from tabstudy.columns.kinds import as_numbers, kind_of
 from tabstudy.columns.target import Target
 
 MOST_LEVELS, RANKED_ROWS = 30, 20_000
@@ -21,15 +21,9 @@ def slices_of(column: pd.Series, bins: int) -> pd.Series:
         places[common], places[-1] = np.arange(len(common)), len(common) + 1
         codes, labels = places[codes], [*map(str, levels[common]), "(other)"]
     else:
-        values = _as_numbers(column)
+        values = as_numbers(column)
         codes, labels = _binned(values, bins, dates=kind == "date")
     return pd.Series(np.array([*labels, "(missing)"], dtype=object)[codes], column.index)
-
-
-def _as_numbers(column: pd.Series) -> np.ndarray:
-    if kind_of(column) == "date":
-        return as_floats((column - pd.Timestamp(0)) / pd.Timedelta(days=1))
-    return as_floats(column)
 
 
 def _binned(values: np.ndarray, bins: int, *, dates: bool) -> tuple[np.ndarray, list[str]]:

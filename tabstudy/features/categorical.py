@@ -18,7 +18,7 @@ def _levels(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
 class CategoryEncoder:
     """A rare or unseen level is 0 in every column, and has the overall target mean."""
 
-    def __init__(self, column: pd.Series, max_levels: int) -> None:
+    def __init__(self, column: pd.Series, max_levels: int, *, reference: bool) -> None:
         codes, found = _levels(column)
         counts = pd.Series(np.bincount(codes), found).groupby(level=0).sum()
         ranked = counts.sort_values(ascending=False, kind="stable")
@@ -26,7 +26,7 @@ class CategoryEncoder:
         if len(ranked) <= 2:
             shown = counts.index[1:]  # the other level says nothing more
         else:
-            shown = ranked[ranked > 1].index[:max_levels].sort_values()
+            shown = ranked[ranked > 1].index[int(reference) : max_levels].sort_values()
         self.shown = len(shown)
         self.levels = [*shown, *ranked.index.difference(shown)]
         self.counts = counts[self.levels].to_numpy()

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import ndtri
 from sklearn.preprocessing import StandardScaler
 
-from tabstudy.columns.kinds import as_floats
+from tabstudy.columns.kinds import as_numbers
 from tabstudy.features.params import Scale
 
 DATE_PARTS = ["days", "month", "day", "weekday", "hour"]
@@ -13,10 +13,9 @@ KNOTS = np.linspace(0, 1, 101)
 
 
 def calendar_parts(column: pd.Series) -> np.ndarray:
-    days = (column - pd.Timestamp(0)) / pd.Timedelta(days=1)
     dates = column.dt
-    parts = [days, dates.month, dates.day, dates.day_of_week, dates.hour + dates.minute / 60]
-    return np.column_stack([as_floats(part) for part in parts])
+    parts = [column, dates.month, dates.day, dates.day_of_week, dates.hour + dates.minute / 60]
+    return np.column_stack([as_numbers(part) for part in parts])
 
 
 class Imputer:
@@ -36,7 +35,7 @@ class Imputer:
 
 
 class Scaler:
-    """`standard` and `minmax` are affine. The others also tame outliers, as networks need."""
+    """`robust` and `quantile` also tame outliers, as networks need. The others are affine."""
 
     def __init__(self, values: np.ndarray, scale: Scale) -> None:
         self.scale = scale
@@ -47,6 +46,9 @@ class Scaler:
         if scale == "quantile":
             self.knots = [_knots(column) for column in values.T]
             values = self._ranked(values)
+        if scale == "shared":
+            self.spread *= np.abs(values).max() or 1
+            return
         if scale == "minmax":
             self.centre, span = values.min(axis=0), np.ptp(values, axis=0)
             self.spread = np.where(span > 0, span, 1)
@@ -59,7 +61,7 @@ class Scaler:
 
     @property
     def is_affine(self) -> bool:
-        return self.scale in ("none", "standard", "minmax")
+        return self.scale in ("none", "standard", "minmax", "shared")
 
     def transform(self, values: np.ndarray) -> np.ndarray:
         if self.scale == "none":

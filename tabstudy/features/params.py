@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from tabstudy.core.errors import params_error, require_columns
-from tabstudy.core.params import Options, Section, Several, option
+from pydantic import field_validator
 
-Scale = Literal["auto", "none", "standard", "minmax", "robust", "quantile"]
+from tabstudy.core.errors import params_error, require_columns
+from tabstudy.core.params import Options, Section, Several, compiled, option
+
+Scale = Literal["auto", "none", "standard", "minmax", "shared", "robust", "quantile"]
 
 
 class Component(Options):
@@ -20,8 +22,16 @@ class TextParams(Options):
         50, "LSA dimensions. Linear models and multinomial Bayes get every word instead.", ge=1
     )
     stop_words: Literal["english"] | None = option(None, "english leaves out its commonest words.")
+    pattern: str = option(r"\b\w\w+\b", "The regular expression for a word, in lower-case text.")
     min_documents: int = option(2, "A word must be in this many rows.", ge=1)
     max_share: float = option(1.0, "A word may be in at most this share of rows.", gt=0, le=1)
+
+    @field_validator("pattern")
+    @classmethod
+    def _check(cls, pattern: str) -> str:
+        if compiled(pattern).groups > 1:
+            raise ValueError("it may have at most one (group).")
+        return pattern
 
 
 class FeatureParams(Section):
@@ -33,8 +43,8 @@ class FeatureParams(Section):
     exclude: Several[str] = option([], "Columns to leave out.")
     scale: Scale = option(
         "auto",
-        "none, standard, minmax, robust or quantile. With auto each kind of model gets what suits "
-        "it: none for trees, standard for most others.",
+        "none, standard, minmax, robust, quantile, or shared (one divisor for all, as pixels "
+        "need). With auto: none for trees, standard for most others.",
     )
     max_levels: int = option(
         32,

@@ -37,7 +37,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         recipe = self.recipe
         self.numbers_, self.dates_ = columns_of(table, "number"), columns_of(table, "date")
         self.categories_ = {
-            name: CategoryEncoder(table[name], recipe.max_levels)
+            name: CategoryEncoder(table[name], recipe.max_levels, reference=recipe.reference)
             for name in columns_of(table, "category")
         }
         self.texts_ = {

@@ -1,5 +1,6 @@
 """The preprocessing that suits each family of model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,13 @@ UNSCALED = (
     "xgboost",
     "catboost",
     "tabstudy.learners.boosting",
+)
+UNPENALISED = (
+    "LinearRegression",
+    "LogisticRegression",
+    "LinearDescent",
+    "LogisticDescent",
+    "LogisticNewton",
 )
 TAKES_MISSING = ("HistGradientBoosting", "lightgbm", "xgboost", "catboost", "learners.boosting")
 TAKES_WORDS = (
@@ -39,6 +47,18 @@ class Recipe:
     max_levels: int
     text: TextParams
     steps: tuple[Component, ...]
+    # Whether a category's commonest level gets no column, so that the others are told against it.
+    reference: bool = False
+
+
+def is_unpenalised(estimator: Any) -> bool:
+    """Plain least squares or logistic regression, whose estimates have standard errors."""
+    name, strength = type(estimator).__name__, getattr(estimator, "C", None)
+    weighted = getattr(estimator, "class_weight", None) or getattr(estimator, "positive", False)
+    plain = name in UNPENALISED and getattr(estimator, "fit_intercept", True) and not weighted
+    return bool(
+        plain and (strength is None or (isinstance(strength, int | float) and strength >= 1e8))
+    )
 
 
 def recipe_for(
@@ -53,9 +73,18 @@ def recipe_for(
         scale = "none" if name.startswith(UNSCALED) and not steps else "standard"
     impute = bool(steps) or scale != "none" or not any(part in name for part in TAKES_MISSING)
     words = not steps and "Bayesian" not in name and any(part in name for part in TAKES_WORDS)
-    return Recipe(scale, impute, words, params.max_levels, params.text, steps)
+    return Recipe(
+        scale, impute, words, params.max_levels, params.text, steps, is_unpenalised(estimator)
+    )
 
 
-def plain_recipe(params: FeatureParams, scale: Scale = "standard") -> Recipe:
+def plain_recipe(params: FeatureParams, scale: Scale, steps: Sequence[Component] = ()) -> Recipe:
     """A dense, complete matrix, for work that involves no model."""
-    return Recipe(scale, True, False, params.max_levels, params.text, ())
+    return Recipe(
+        "standard" if scale == "auto" else scale,
+        True,
+        False,
+        params.max_levels,
+        params.text,
+        tuple(steps),
+    )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tabstudy.features.params import TextParams
 
-MOST_WORDS = 30_000
+MOST_WORDS, TOP_WORDS = 30_000, 8
 
 
 class TextEncoder:
@@ -23,6 +23,7 @@ class TextEncoder:
 
         weighted = self.params.weighting == "tfidf"
         self.vectorizer = TfidfVectorizer(
+            token_pattern=self.params.pattern,
             stop_words=self.params.stop_words,
             min_df=self.params.min_documents,
             max_df=self.params.max_share,
@@ -38,17 +39,33 @@ class TextEncoder:
         self.names = self.vectorizer.get_feature_names_out().tolist()
         if not self.words and min(weights.shape) > self.params.components:
             lsa = TruncatedSVD(self.params.components, random_state=self.seed).fit(weights)
-            # One factor for all axes keeps their proportions, at the size of a scaled number.
-            self.axes = (lsa.components_.T / np.sqrt(lsa.explained_variance_.max())).astype("f4")
+            # One factor for all axes keeps their proportions. It gives a full column the size of
+            # a scaled number, and a nearly empty one less.
+            size = np.sqrt(column.notna().mean() / lsa.explained_variance_.max())
+            self.axes = (lsa.components_.T * size).astype(np.float32)
             self.names = [f"topic {number + 1}" for number in range(self.params.components)]
         return self._reduced(weights)
 
     def transform(self, column: pd.Series) -> Any:
         if not self.names:
             return np.empty((len(column), 0))
+        return self._reduced(self.weights(column))
+
+    def weights(self, column: pd.Series) -> Any:
         weights = self.vectorizer.transform(_documents(column))
         vars(self.vectorizer).pop("_stop_words_id", None)
-        return self._reduced(weights)
+        return weights
+
+    def top_words(self, weights: np.ndarray) -> pd.Series:
+        words = pd.Series(np.ravel(weights), self.vectorizer.get_feature_names_out())
+        return words.iloc[np.argsort(-words.abs().to_numpy(), kind="stable")[:TOP_WORDS]]
+
+    def topics(self) -> pd.DataFrame:
+        """The heaviest words of each LSA component, out of `terms` in all."""
+        axes = np.empty((0, 0)) if self.axes is None else self.axes.T
+        tops = {at: self.top_words(axis / np.linalg.norm(axis)) for at, axis in enumerate(axes, 1)}
+        table = pd.concat(tops, names=["topic", "word"]).reset_index(name="weight")
+        return table.assign(terms=len(axes[0]))
 
     def _reduced(self, weights: Any) -> Any:
         if self.axes is not None:

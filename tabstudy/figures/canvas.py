@@ -12,6 +12,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from tabstudy.core.files import keep_folder
 from tabstudy.core.workers import parallel_map
 
 Drawing = Callable[[], Figure]
@@ -100,6 +101,8 @@ def legend_below(figure: Figure, entries: list[tuple[Any, str]], title: str | No
 
 def save_figures(folder: str | Path, drawings: Mapping[str, Drawing]) -> None:
     """Each PNG carries its title, which the report uses as its text alternative."""
+    if not drawings:
+        keep_folder(folder)
     Path(folder).mkdir(parents=True, exist_ok=True)
     installed = set(font_manager.get_font_names())
     fonts = ["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in installed)]

@@ -25,6 +25,7 @@ from tabstudy.figures.canvas import (
 from tabstudy.scoring.metrics import Metric
 
 MOST_BARS, MOST_POINTS, MOST_GROUPS, MOST_NUMBERED_CELLS = 20, 5000, 16, 260
+MOST_CENTRES = 10
 Entries = list[tuple[Any, str]]
 
 
@@ -45,7 +46,7 @@ def bars(
     colours = [BLUE if value >= 0 else ORANGE for value in values]
     drawn = axes.barh(range(len(values)), values, 0.7, color=colours, xerr=errors, ecolor="#444444")
     axes.bar_label(drawn, [f"{v:.1%}" if percent else number(v) for v in values], padding=3, size=8)
-    axes.set_yticks(range(len(values)), [short(name, 42) for name in values.index])
+    axes.set_yticks(range(len(values)), [short(name, 46) for name in values.index])
     axes.set(xlabel=axis, ylim=(len(values) - 0.4, -0.6))
     axes.margins(x=0.16)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
@@ -144,6 +145,8 @@ def scatter_target(axes: Axes, points: np.ndarray, y: np.ndarray, target: Target
     """Gives what `target_key` needs to explain the colours."""
     if target.classes:
         return scatter_groups(axes, points, y, target.names)
+    if not target.exists:
+        return axes.scatter(points[:, 0], points[:, 1], color=BLUE, **dot_style(len(y)))
     low, high = np.quantile(y, [0.01, 0.99])
     return axes.scatter(
         points[:, 0], points[:, 1], c=y, cmap="viridis", vmin=low, vmax=high, **dot_style(len(y))
@@ -153,7 +156,7 @@ def scatter_target(axes: Axes, points: np.ndarray, y: np.ndarray, target: Target
 def target_key(figure: Figure, drawn: Any, target: Target, axes: Any) -> None:
     if target.classes:
         legend_below(figure, drawn, target.column)
-    else:
+    elif target.exists:
         figure.colorbar(drawn, ax=axes, label=short(target.column), aspect=30)
 
 
@@ -162,13 +165,14 @@ def label_plane(axes: Axes, plane: pd.DataFrame) -> None:
 
 
 def scatter_clusters(axes: Axes, plane: pd.DataFrame, labels: np.ndarray, rows: np.ndarray) -> None:
-    """Each centre is marked with its cluster's number."""
+    """The largest clusters' centres are marked with their numbers."""
     # The first two colours come last here, so that a cluster does not pass for a class.
     codes = np.where(
         labels > 0, (labels - 1) // len(PALETTE) * len(PALETTE) + (labels + 1) % len(PALETTE), -1
     )
     scatter_groups(axes, plane.to_numpy()[rows], codes[rows], [])
-    for label, centre in plane[labels > 0].groupby(labels[labels > 0]).mean().iterrows():
+    centres = plane[labels > 0].groupby(labels[labels > 0]).mean()
+    for label, centre in centres[:MOST_CENTRES].iterrows():
         ring = {"boxstyle": "circle,pad=0.25", "fc": "white", "ec": "black"}
         axes.text(
             centre.iloc[0],

@@ -8,34 +8,66 @@ from matplotlib.figure import Figure
 
 from tabstudy.clustering.cluster import SILHOUETTE_ROWS, Clustering
 from tabstudy.columns.target import Target
+from tabstudy.features.images import ImageParams
 from tabstudy.figures import charts
-from tabstudy.figures.canvas import BLUE, GREY, Drawing, legend_below, panels, short
+from tabstudy.figures.canvas import BLUE, GREY, ORANGE, Drawing, legend_below, panels, short, single
+from tabstudy.figures.gallery import MOST_IMAGES, gallery
 
-MOST_SHOWN = 30
+MOST_SHOWN, MANY = 45, 8
 
 
-def cluster_figures(found: Clustering, y: np.ndarray, target: Target) -> dict[str, Drawing]:
-    sizes = found.tables["centroids"].set_index("cluster")["rows"]
-    sizes.index = [f"cluster {label}" if label else "in no cluster" for label in sizes.index]
+def cluster_figures(
+    found: Clustering, features: pd.DataFrame, images: ImageParams
+) -> dict[str, Drawing]:
+    target, y = found.beside
+    centroids = found.tables["centroids"]
+    sizes = centroids["rows"].set_axis(
+        [f"cluster {at}" if at else "no cluster" for at in centroids["cluster"]]
+    )
     drawings: dict[str, Drawing] = {
-        "beside_target": partial(_beside_target, found, y, target),
-        "sizes": partial(charts.bars, "Size of each cluster", sizes, "Training rows"),
+        "sizes": partial(charts.bars, "Size of each cluster", sizes, "Training rows")
     }
-    if len(found.profile):
+    if found.agreement is not None and len(sizes) > MANY:
+        drawings["sizes"] = partial(_sizes_beside, found.agreement, target.column)
+    if target.exists:
+        drawings["beside_target"] = partial(_beside_target, found, y, target)
+    if images.shape:
+        pictures, labels = images.pictures_of(features), found.labels[found.k]
+        means = np.array(
+            [pictures[labels == at].mean(axis=0) for at in centroids["cluster"][:MOST_IMAGES]]
+        )
+        drawings["gallery"] = partial(
+            gallery, "The mean image of each cluster", means, list(sizes.index)
+        )
+    if len(found.profile) and not images.shape:
         drawings["centres"] = partial(_centres, found.profile)
-    if len(found.labels) > 1:
+    if len(found.labels) > 1 or not target.exists:
         drawings["side_by_side"] = partial(_side_by_side, found)
     if len(found.tables["elbow"]) > 1:
         drawings["elbow"] = partial(_elbow, found.tables["elbow"], found.k, len(y))
     if found.agreement is not None:
         drawings["agreement"] = partial(
             charts.heat_map,
-            f"Classes within each cluster (adjusted Rand index {found.metrics['ari']:.2f})",
+            f"{short(target.column)} in each cluster (adjusted Rand {found.metrics['ari']:.2f})",
             found.agreement.iloc[:MOST_SHOWN, :MOST_SHOWN],
             (target.column, "Cluster", "Rows"),
             ",.0f",
         )
     return drawings
+
+
+def _sizes_beside(agreement: pd.DataFrame, column: str) -> Figure:
+    figure, axes = single(f"Cluster sizes beside the counts of {short(column)}", 6.8, 3.8)
+    entries = []
+    for side, shift, shade, label in ((1, -0.2, BLUE, "clusters"), (0, 0.2, ORANGE, column)):
+        counts = np.sort(agreement.sum(axis=side))[::-1]
+        entries.append(
+            (axes.bar(np.arange(len(counts)) + 1 + shift, counts, 0.4, color=shade), label)
+        )
+    axes.set(xlabel="Rank by size", ylabel="Training rows")
+    charts.whole_ticks(axes)
+    legend_below(figure, entries)
+    return figure
 
 
 def _side_by_side(found: Clustering) -> Figure:

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tabstudy.evaluation.evaluate import Evaluation
+from tabstudy.features.images import ImageParams
 from tabstudy.figures import charts
 from tabstudy.figures.canvas import (
     BLUE,
@@ -20,6 +21,7 @@ from tabstudy.figures.canvas import (
     short,
     single,
 )
+from tabstudy.figures.gallery import MOST_IMAGES, gallery
 
 MOST_CLASSES = 30
 CURVE_TITLES = {
@@ -30,14 +32,14 @@ CURVE_TITLES = {
 AXIS_LABELS = {"predicted": "Mean predicted probability", "observed": "Observed share"}
 
 
-def evaluation_figures(found: Evaluation) -> dict[str, Drawing]:
+def evaluation_figures(
+    found: Evaluation, features: pd.DataFrame, images: ImageParams
+) -> dict[str, Drawing]:
     rows = f"{len(found.predictions):,} {found.scored_on} rows"
+    drawings = _galleries(found, images.pictures_of(features)) if images.shape else {}
     if not found.target.classes:
-        return {
-            "predicted": partial(_predicted, found, rows),
-            "residuals": partial(_residuals, found, rows),
-        }
-    drawings: dict[str, Drawing] = {}
+        drawings["predicted"] = partial(_predicted, found, rows)
+        return drawings | {"residuals": partial(_residuals, found, rows)}
     for name, (cut, counts) in zip(
         ["confusion", "confusion_at_half"], found.confusions.items(), strict=False
     ):
@@ -50,6 +52,25 @@ def evaluation_figures(found: Evaluation) -> dict[str, Drawing]:
         drawings["threshold"] = partial(
             _thresholds, found.thresholds, found.threshold, found.target.names[1]
         )
+    return drawings
+
+
+def _galleries(found: Evaluation, pictures: np.ndarray) -> dict[str, Drawing]:
+    truth, made = (found.predictions[name].to_numpy() for name in ("truth", "prediction"))
+    wrong = np.flatnonzero(truth != made) if found.target.classes else np.arange(0)
+    captions = [
+        str(value) if found.target.classes else charts.number(value) for value in made[:MOST_IMAGES]
+    ]
+    title = f"Predictions for the first {found.scored_on} rows" + ", wrong ones framed" * bool(
+        len(wrong)
+    )
+    drawings: dict[str, Drawing] = {
+        "gallery": partial(gallery, title, pictures[:MOST_IMAGES], captions, marked=set(wrong))
+    }
+    if len(shown := wrong[:MOST_IMAGES]):
+        title = f"{len(shown)} of the {len(wrong):,} mistakes: predicted (true)"
+        captions = [f"{made[at]} ({truth[at]})" for at in shown]
+        drawings["gallery_mistakes"] = partial(gallery, title, pictures[shown], captions)
     return drawings
 
 

@@ -11,19 +11,22 @@ from matplotlib.ticker import PercentFormatter
 
 from tabstudy.columns.kinds import as_floats
 from tabstudy.exploration.explore import Exploration
+from tabstudy.features.images import ImageParams
 from tabstudy.figures import charts
 from tabstudy.figures.canvas import BLUE, GREY, Drawing, colour, legend_below, panels, short, single
+from tabstudy.figures.gallery import MOST_IMAGES, gallery
 
 MOST_CLASSES, MOST_PAIRED, MOST_LEVELS = 8, 5, 8
 
 
-def exploration_figures(found: Exploration, most: int) -> dict[str, Drawing]:
+def exploration_figures(found: Exploration, most: int, images: ImageParams) -> dict[str, Drawing]:
     summary = found.tables["summary"].set_index("column")
     drawings: dict[str, Drawing] = {}
     if len(found.numbers) > 1:  # the slowest comes first, so that the others draw beside it
         drawings["scatter_matrix"] = partial(_scatter_matrix, found)
     if found.numbers:
         drawings["histograms"] = partial(_histograms, found, most)
+    if found.numbers and found.target.exists:
         drawings["by_target"] = partial(_violins if found.target.classes else _trends, found, most)
     if len(found.correlations) > 1:
         title = "Correlations" + _which(
@@ -33,9 +36,19 @@ def exploration_figures(found: Exploration, most: int) -> dict[str, Drawing]:
         drawings["correlations"] = partial(
             charts.heat_map, title, found.correlations, labels, ".2f", "RdBu", (-1, 1)
         )
-    if found.categories:
+    if "category_rates" in found.tables:
         drawings["category_rates"] = partial(_rates, found, most)
-    drawings["target"] = partial(_target, found)
+    if found.target.exists:
+        drawings["target"] = partial(_target, found)
+    if images.shape:
+        rows = found.sample[:MOST_IMAGES]
+        captions = list(map(str, rows[found.target.column])) if found.target.exists else []
+        drawings["gallery"] = partial(
+            gallery,
+            "A sample of the training rows",
+            images.pictures_of(rows[found.names]),
+            captions,
+        )
     for name, title in (("missing", "Missing cells"), ("outliers", "Outliers")):
         if name in summary and (counts := summary[name][summary[name] > 0]).size:
             axis = f"Rows of {found.rows:,}" + (
@@ -56,9 +69,8 @@ def exploration_figures(found: Exploration, most: int) -> dict[str, Drawing]:
 
 
 def _which(found: Exploration, shown: int, names: list[str], *, sampled: bool = True) -> str:
-    parts = (
-        [f"the {shown} most informative of {len(names):,} columns"] if len(names) > shown else []
-    )
+    chosen = f"{shown} most informative" if found.target.exists else f"first {shown}"
+    parts = [f"the {chosen} of {len(names):,} columns"] if len(names) > shown else []
     if sampled and len(found.sample) < found.rows:
         parts.append(f"sample of {len(found.sample):,} rows")
     return f" ({'; '.join(parts)})" if parts else ""

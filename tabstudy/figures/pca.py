@@ -1,5 +1,6 @@
 """The figures of `pca`."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -8,34 +9,60 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from tabstudy.columns.target import Target
+from tabstudy.features.images import ImageParams
 from tabstudy.figures import charts
-from tabstudy.figures.canvas import (
-    BLUE,
-    GREY,
-    ORANGE,
-    Drawing,
-    capital,
-    legend_below,
-    short,
-    single,
-)
+from tabstudy.figures.canvas import BLUE, ORANGE, Drawing, legend_below, panels, short, single
+from tabstudy.figures.gallery import gallery
+from tabstudy.figures.reductions import comparison_figures
 from tabstudy.reduction.components import Components
-from tabstudy.reduction.scores import ALL_FEATURES
+from tabstudy.reduction.params import LABELS
+from tabstudy.reduction.scores import UNREDUCED
 
-MOST_FEATURES, MOST_COMPONENTS = 30, 8
+MOST_FEATURES, MOST_COMPONENTS, MOST_TOPICS, MOST_SIZES = 30, 8, 10, 4
 
 
-def pca_figures(found: Components, y: np.ndarray, target: Target) -> dict[str, Drawing]:
+def pca_figures(found: Components, images: ImageParams) -> dict[str, Drawing]:
     drawings: dict[str, Drawing] = {
-        "variance": partial(_variance, found.variance),
-        "loadings": partial(_loadings, found.loadings, shares=False),
-        "shares": partial(_loadings, found.loadings, shares=True),
-        "plane": partial(_plane, found.plane, y, target),
+        "variance": partial(_variance, found.tables["variance"]),
+        "plane": partial(_plane, found.plane, *found.colours),
         "plane_clusters": partial(_clusters, found.plane, found.clusters),
     }
-    if len(found.scores):
-        drawings["scores"] = partial(_scores, found)
-    return drawings
+    if images.shape:
+        pictures = images.pictures(found.loadings.to_numpy().T[:20, : math.prod(images.shape)])
+        title, names = "Principal components as images (red is negative)", list(found.loadings)
+        drawings["gallery_components"] = partial(gallery, title, pictures, names, signed=True)
+        drawings["gallery_rebuilt"] = partial(_rebuilt, found.rebuilt, images)
+    else:
+        drawings["loadings"] = partial(_loadings, found.loadings, shares=False)
+        drawings["shares"] = partial(_loadings, found.loadings, shares=True)
+    if "topics" in found.tables:
+        for at, (_, topics) in enumerate(found.tables["topics"].groupby("column", sort=False), 1):
+            drawings[f"topics_{at}"] = partial(_topics, topics)
+    return drawings | comparison_figures(found.tables, found.metric)
+
+
+def _rebuilt(rebuilt: dict[tuple[str, int], np.ndarray], images: ImageParams) -> Figure:
+    sizes = sorted({count for method, count in rebuilt if method != UNREDUCED})
+    shown = {0, *(sizes[round(at)] for at in np.linspace(0, len(sizes) - 1, MOST_SIZES))}
+    keys = [key for key in rebuilt if key[1] in shown]
+    labels = [f"{LABELS[method]}, {count}" if count else "original" for method, count in keys]
+    pictures = images.pictures(np.concatenate([rebuilt[key] for key in keys]))
+    return gallery("Held-out rows, rebuilt from fewer dimensions", pictures, rows=labels)
+
+
+def _topics(table: pd.DataFrame) -> Figure:
+    topics, first = list(table.groupby("topic"))[:MOST_TOPICS], table.iloc[0]
+    title = (
+        f"Top words of each LSA component of {short(first['column'])} ({first['terms']:,} terms)"
+    )
+    figure, grid = panels(title, len(topics), 5, (2.3, 2.1), sharex=True)
+    for axes, (number, words) in zip(grid, topics, strict=True):
+        shades = [BLUE if weight > 0 else ORANGE for weight in words["weight"]]
+        axes.barh(range(len(words)), words["weight"], color=shades)
+        axes.set_yticks(range(len(words)), [short(word, 14) for word in words["word"]], size=8)
+        axes.set(title=f"Topic {number}", ylim=(len(words) - 0.4, -0.6))
+    figure.supxlabel("Weight")
+    return figure
 
 
 def _variance(table: pd.DataFrame) -> Figure:
@@ -67,11 +94,10 @@ def _loadings(loadings: pd.DataFrame, *, shares: bool) -> Figure:
     return charts.heat_map(title, table, ("Component", "", "Loading"), ".2f", "RdBu", (-1, 1))
 
 
-def _plane(plane: pd.DataFrame, y: np.ndarray, target: Target) -> Figure:
+def _plane(plane: pd.DataFrame, target: Target, y: np.ndarray) -> Figure:
     rows, sample = charts.sampled(len(y))
-    figure, axes = single(
-        f"The first two components, coloured by {short(target.column)}{sample}", 6.4, 5
-    )
+    colours = f", coloured by {short(target.column)}" if target.exists else ""
+    figure, axes = single(f"{len(y):,} training rows in two dimensions{colours}{sample}", 6.4, 5)
     charts.target_key(
         figure, charts.scatter_target(axes, plane.to_numpy()[rows], y[rows], target), target, axes
     )
@@ -81,20 +107,6 @@ def _plane(plane: pd.DataFrame, y: np.ndarray, target: Target) -> Figure:
 
 def _clusters(plane: pd.DataFrame, labels: np.ndarray) -> Figure:
     rows, sample = charts.sampled(len(labels))
-    figure, axes = single(
-        f"k-means on the first two components, centres numbered{sample}", 6.4, 4.6
-    )
+    figure, axes = single(f"k-means in the plane, centres numbered{sample}", 6.4, 4.6)
     charts.scatter_clusters(axes, plane, labels, rows)
-    return figure
-
-
-def _scores(found: Components) -> Figure:
-    score, whole = capital(found.metric.label), found.scores["components"] == ALL_FEATURES
-    figure, axes = single(f"{score} of {found.model} against the number of components")
-    reduced = found.scores[~whole]
-    entries = charts.both_sides(axes, reduced["components"], reduced, found.metric)
-    line = axes.axhline(found.scores.loc[whole, "validation"].iloc[0], color=GREY, ls="--")
-    axes.set(xlabel="Principal components", ylabel=score)
-    charts.whole_ticks(axes)
-    legend_below(figure, [*entries, (line, "validation, all features")])
     return figure

@@ -1,1 +1,1 @@
-"""The estimators of the default portfolio. Each is also a plain scikit-learn estimator."""
+"""Our own scikit-learn estimators: the default portfolio, a selector and an autoencoder."""

@@ -9,6 +9,9 @@ from scipy.linalg import solve_triangular
 from tabstudy.learners.base import RoundClassifier, RoundRegressor
 from tabstudy.learners.linear import PenaltyPath
 
+# It holds a matrix of rows by landmarks, and more rows than this add little to so few weights.
+MOST_ROWS = 50_000
+
 
 class _Kernel(PenaltyPath):
     strongest = 10.0
@@ -22,15 +25,16 @@ class _Kernel(PenaltyPath):
         self.random_state = random_state
 
     def _train(self, X: Any, targets: np.ndarray, watched: Any) -> Iterator[tuple[int, Any]]:
-        chosen = np.random.default_rng(self.random_state).permutation(len(X))[: self.landmarks]
+        shuffled = np.random.default_rng(self.random_state).permutation(len(X))
+        chosen, rows = shuffled[: self.landmarks], np.sort(shuffled[:MOST_ROWS])
         self.points_ = X[chosen]
         self.gamma_ = self.gamma / (X.var(axis=0).sum() or 1)
         gram = self._expand(self.points_) + 1e-6 * np.eye(len(chosen))
         basis = solve_triangular(np.linalg.cholesky(gram), np.eye(len(chosen)), lower=True).T
-        features = (self._expand(X) @ basis).astype(np.float32)
+        features = (self._expand(X[rows]) @ basis).astype(np.float32)
         seen = None if watched is None else self._expand(watched)
         self.path_ = []
-        for rounds, (weights, bias) in enumerate(self._solutions(features, targets), 1):
+        for rounds, (weights, bias) in enumerate(self._solutions(features, targets[rows]), 1):
             self.path_.append((basis @ weights, bias))
             yield rounds, None if seen is None else super()._margins(seen)
 

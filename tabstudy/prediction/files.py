@@ -19,6 +19,8 @@ def load_model(path: Path) -> Model:
             f"There is no {path}. In the study's folder, run `dvc repro` or `dvc pull`; "
             "or name a model with --model."
         )
+    if not path.stat().st_size:
+        raise StudyError("This study has no model, since target.column is null.")
     try:
         model = load_object(path)
     except (pickle.UnpicklingError, EOFError, ImportError, AttributeError, ValueError) as error:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.cleaning.replay import plan_replay, replay
-from tabstudy.cleaning.steps import Step
+from tabstudy.cleaning.steps import BaseStep
 from tabstudy.columns.target import Target
 from tabstudy.prediction.drift import Profile, drift_warnings
 from tabstudy.prediction.predictor import Predictor
@@ -24,7 +24,7 @@ class Model:
     format_version: int
     versions: dict[str, str]
     schema: Schema
-    steps: list[Step]
+    steps: list[BaseStep]
     target: Target
     predictor: Predictor
     metric: str

@@ -1,8 +1,11 @@
 """The table of predictions for new rows: one row for each, in order."""
 
+import numpy as np
 import pandas as pd
 
 from tabstudy.cleaning.replay import plan_replay, replay
+from tabstudy.columns.kinds import as_floats, columns_of
+from tabstudy.core.errors import require_columns
 from tabstudy.core.workers import parallel_map
 from tabstudy.prediction.drift import drift_warnings
 from tabstudy.prediction.explain import explain
@@ -59,3 +62,17 @@ def count_predictions(model: Model, predictions: pd.DataFrame) -> pd.DataFrame:
         "highest": made.max(),
     }
     return pd.DataFrame([summary])[: len(made)]
+
+
+def pair_with(
+    column: str | None, model: Model, raw: pd.DataFrame, predictions: pd.DataFrame
+) -> pd.DataFrame | None:
+    """A raw column beside the predicted values, or the last class's probabilities."""
+    if column is None:
+        return None
+    require_columns(
+        "predict.compare_with", [column], columns_of(raw, "number"), "the number columns"
+    )
+    made = f"probability_{model.target.names[-1]}" if model.target.classes else "prediction"
+    pairs = np.column_stack([as_floats(raw[column]), predictions[made]])
+    return pd.DataFrame(pairs, columns=[column, made]).dropna()

@@ -54,7 +54,7 @@ def init_from_data(
     folder: Path,
     data: Path,
     test_data: Path | None,
-    target: str,
+    target: str | None,
     task: str,
     reading: dict[str, Any],
 ) -> Plan:
@@ -71,7 +71,7 @@ def init_from_data(
             copy = RAW / (f"test_{path.name}" if (RAW / path.name).exists() else path.name)
             sources[key] = shutil.copyfile(path, prepared(copy)).as_posix()
         plan = plan_study(reading | sources, target, task)
-        title = f"Predicting {plan.params['target']['column']} from {data.name}"
+        title = f"A study of {data.name}"
         _finish(render_params(plan.params, plan.reasons), title, list(sources.values()))
     return plan
 

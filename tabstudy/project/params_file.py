@@ -12,7 +12,9 @@ from tabstudy.core.params import Options, Section, parse_section
 from tabstudy.diagnosis.params import DiagnoseParams
 from tabstudy.evaluation.params import EvaluateParams
 from tabstudy.exploration.params import ExploreParams
+from tabstudy.features.images import ImageParams
 from tabstudy.features.params import FeatureParams
+from tabstudy.prediction.params import PredictParams
 from tabstudy.reading.params import IngestParams
 from tabstudy.reduction.params import PcaParams
 from tabstudy.splitting.params import SplitParams
@@ -29,8 +31,10 @@ SECTIONS: list[type[Section]] = [
     TuneParams,
     EvaluateParams,
     DiagnoseParams,
+    PredictParams,
     ClusterParams,
     PcaParams,
+    ImageParams,
 ]
 WIDTH = 100
 PREAMBLE = """\
@@ -71,7 +75,7 @@ def _options(
         if isinstance(field.default, Options):
             yield f"{'  ' * depth}{name}:"
             yield from _options(type(field.default), given.get(name, {}), f"{path}.{name}", reasons)
-        elif (model, name) == (TuneParams, "models"):
+        elif (model, name) == (TuneParams, "models") and given.get(name):
             yield f"{'  ' * depth}models:"
             for label, spec in given[name].items():
                 yield f"    {yaml12.inline(label)}:"

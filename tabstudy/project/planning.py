@@ -39,12 +39,12 @@ class Plan:
         self.reasons[key] += reasons
 
 
-def plan_study(reading: dict[str, Any], target: str, task: str) -> Plan:
+def plan_study(reading: dict[str, Any], target: str | None, task: str) -> Plan:
     """`reading` is the `ingest` section so far. The working directory must be the project's."""
     plan = Plan()
     plan.params["seed"] = SEED
     plan.params["ingest"] = {key: value for key, value in reading.items() if value is not None}
-    raw, schema, target = _read(plan, target.strip())
+    raw, schema, target = _read(plan, target and target.strip())
     plan.params["target"] = {"column": target, "task": task}
 
     cleaned, split = _prepare(plan, raw, schema)
@@ -54,11 +54,12 @@ def plan_study(reading: dict[str, Any], target: str, task: str) -> Plan:
         _decide_codes(plan, codes)
         cleaned, split = _prepare(plan, raw, schema)
         findings = audit(split.train, cleaned.target)
-    _decide_target(plan, cleaned)
+    if target is not None:
+        _decide_target(plan, cleaned)
+        plan.params["tune"] = default_tuning(classes=bool(cleaned.target.classes))
     _decide_columns(plan, findings, [name for name in schema.names if name != target])
     if "split" in plan.params:
         cleaned, split = _prepare(plan, raw, schema)
-    plan.params["tune"] = default_tuning(classes=bool(cleaned.target.classes))
 
     kinds = pd.Series([column.kind for column in schema.columns]).value_counts()
     shape = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
@@ -71,10 +72,12 @@ def plan_study(reading: dict[str, Any], target: str, task: str) -> Plan:
     return plan
 
 
-def _read(plan: Plan, target: str) -> tuple[pd.DataFrame, Schema, str]:
+def _read(plan: Plan, target: str | None) -> tuple[pd.DataFrame, Schema, str | None]:
     """The target's name is a clue to the header, where the file's look is misleading."""
     params = parse_section(IngestParams, plan.params)
     raw, schema = ingest(params)
+    if target is None:
+        return raw, schema, None
     if target not in raw and params.header is None:
         for row in range(1, schema.header + 2):
             try:

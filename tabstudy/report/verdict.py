@@ -35,6 +35,13 @@ def _sizes(outputs: Outputs) -> list[int]:
 
 
 def result(outputs: Outputs, target: Target) -> list[str]:
+    if not target.exists:
+        found, rows = outputs.metrics["cluster"], counted(_sizes(outputs)[0], "row")
+        apart = f", with a silhouette of {found['silhouette']:.2f}" if "silhouette" in found else ""
+        return [
+            "This study has no target, so nothing is predicted.",
+            f"Its {rows} are grouped into {counted(found['k'], 'cluster')}{apart}.",
+        ]
     cv, test = outputs.metrics["cv"], outputs.metrics["test"]
     metric, (trained, tested) = _main_metric(outputs, target), _sizes(outputs)
     score, low, high, baseline = (
@@ -55,11 +62,10 @@ def result(outputs: Outputs, target: Target) -> list[str]:
         f"{counted(tested, 'test row')} that it never saw" if tested else "out-of-fold predictions"
     )
     meaning = f" That is {MEANINGS[metric.name]}." if metric.name in MEANINGS else ""
-    trivial = "the commonest class" if target.classes else "the mean"
     sentences = [
         f"The model, {cv['model']!r}, predicts {what}. It learned from {counted(trained, 'row')}.",
         f"On {rows}, its {metric.label} is {score} (95% interval {low} to {high}).{meaning} "
-        f"Always guessing {trivial} scores {baseline}.",
+        f"Guessing without the features scores {baseline}.",
     ]
     if target.classes and metric.name != "accuracy":
         guessed = float(_scores(outputs)["accuracy"]["baseline"])
@@ -79,6 +85,15 @@ def result(outputs: Outputs, target: Target) -> list[str]:
 
 
 def cautions(outputs: Outputs, target: Target) -> list[str]:
+    audit = outputs.tables["audit/findings"]
+    audit = audit[(audit["in_force"] == "True") & (audit["trouble"] != "constant")]
+    doubts = [f"{row['column']!r} {row['reason']}." for row in audit.to_dict("records")]
+    if len(doubts) > MOST_DOUBTS:
+        doubts[MOST_DOUBTS:] = [f"The audit has {len(doubts) - MOST_DOUBTS} more such findings."]
+    return (_score_cautions(outputs, target) if target.exists else []) + doubts
+
+
+def _score_cautions(outputs: Outputs, target: Target) -> list[str]:
     metric, tested = _main_metric(outputs, target), _sizes(outputs)[1]
     scores, test = _scores(outputs)[metric.name], outputs.metrics["test"]
     found = []
@@ -93,17 +108,6 @@ def cautions(outputs: Outputs, target: Target) -> list[str]:
         found.append("No rows were held out, and the winner was chosen on the rows scored here.")
     elif tested < FEW_TEST_ROWS:
         found.append(f"With {counted(tested, 'test row')} the score is rough: mind its interval.")
-    audit = outputs.tables["audit/findings"]
-    doubts = [
-        f"{row['column']!r} {row['reason']}."
-        for row in audit.to_dict("records")
-        if row["in_force"] == "True"
-    ]
-    found += doubts[:MOST_DOUBTS]
-    if len(doubts) > MOST_DOUBTS:
-        found.append(
-            f"The audit has {len(doubts) - MOST_DOUBTS} more findings about columns in use."
-        )
     if target.classes:
         classes = outputs.tables["evaluate/classes"]
         if missed := [

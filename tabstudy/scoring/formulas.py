@@ -19,6 +19,10 @@ def accuracy(y: np.ndarray, found: Prediction) -> float:
     return float(np.mean(y == found.point))
 
 
+def error_rate(y: np.ndarray, found: Prediction) -> float:
+    return float(np.mean(y != found.point))
+
+
 def balanced_accuracy(y: np.ndarray, found: Prediction) -> float:
     rows = np.bincount(y)
     return float(np.mean(np.bincount(y, y == found.point)[rows > 0] / rows[rows > 0]))

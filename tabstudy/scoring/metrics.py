@@ -83,8 +83,10 @@ def find_metric(name: str, task: Task, key: str = "tune.metric") -> Metric:
     own = REPORTED[task]
     plain = own[0] if name == "auto" else name.removeprefix("neg_")
     plain = SHORT_NAMES.get(plain, plain)
-    if plain in [*own, "mse" if task == "regression" else "balanced_accuracy"]:
-        return Metric(plain, -1 if plain in ("log_loss", *SHORT_NAMES.values()) else 1)
+    if plain in [*own, *(["mse"] if task == "regression" else ["balanced_accuracy", "error_rate"])]:
+        return Metric(
+            plain, -1 if plain in ("log_loss", "error_rate", *SHORT_NAMES.values()) else 1
+        )
     scorers = {found.removeprefix("neg_"): found for found in get_scorer_names()}
     if plain in scorers:
         metric = Metric(plain, -1 if scorers[plain].startswith("neg_") else 1, scorers[plain])

@@ -33,13 +33,19 @@ def split_table(
     test_from: int | None = None,
 ) -> Split:
     """Rows from the source position `test_from` on, if it is given, are a fixed test set."""
+    if target.history_time and (params.by, params.time) != ("time", target.history_time):
+        raise params_error(
+            "split.time",
+            f"a history step looks back on the target, so set this to {target.history_time!r} and "
+            "split.method to time. Otherwise test rows' labels would be in training features.",
+        )
     units = find_units(table, target.column, params)
     notes = []
-    if test_from is not None:
+    if test_from is not None and target.exists:
         train, test = _fixed(table, target, params, units, test_from)
         if left := len(table) - len(train) - len(test):
             notes.append(f"Left out {counted(left, 'training row')} that the test set would leak.")
-    elif params.test_size == 0:
+    elif params.test_size == 0 or not target.exists:
         train, test = np.arange(len(table)), np.arange(0)
     elif params.by == "time":
         train, test = _newest_last(units, params.test_size)
@@ -53,7 +59,7 @@ def split_table(
             f"Only {counted(len(train), 'row')} would train, and a study needs at least "
             f"{FEWEST_TRAINING_ROWS}. Gather more rows, or lower split.test_size."
         )
-    if table[target.column].iloc[train].nunique() < 2:
+    if target.exists and table[target.column].iloc[train].nunique() < 2:
         raise params_error("split.method", "the training rows all have one target value.")
     method = "random" if params.by == "stratified" and not target.classes else params.by
     how = "fixed test set" if test_from is not None else f"{method} split"
@@ -70,7 +76,8 @@ def describe_sides(split: Split, target: Target) -> pd.DataFrame:
     for side, table in (("training", split.train), ("test", split.test)):
         y = pd.Series(target.encode(table))
         shares = {f"share of {name}": (y == code).mean() for code, name in enumerate(target.names)}
-        rows.append({"side": side, "rows": len(y)} | (shares or {"target mean": y.mean()}))
+        mean = {"target mean": y.mean()} if target.task == "regression" else {}
+        rows.append({"side": side, "rows": len(y)} | shares | mean)
     return pd.DataFrame(rows)
 
 

@@ -14,7 +14,6 @@ from tabstudy.features.params import FeatureParams
 from tabstudy.features.recipes import recipe_for
 from tabstudy.fitting.problem import Candidate
 from tabstudy.objects.imports import build
-from tabstudy.prediction.predictor import Tuned
 from tabstudy.tuning.params import BASELINE, ModelSpec, Range, TuneParams
 
 MOST_POINTS = 100_000
@@ -24,22 +23,13 @@ def list_candidates(
     params: TuneParams, features: FeatureParams, target: Target, seed: int
 ) -> dict[str, list[Candidate]]:
     """Each model's candidates, and the baseline: the class shares, or the mean."""
+    if not params.chosen:
+        raise params_error("tune.models", "no model would run. Add one, or raise tune.effort.")
     dummy = "DummyClassifier" if target.classes else "DummyRegressor"
     specs = params.chosen | {BASELINE: ModelSpec(estimator=f"sklearn.dummy.{dummy}")}
     return {
         name: _candidates_at(name, spec, _points(name, spec, params, seed), features, target)
         for name, spec in specs.items()
-    }
-
-
-def best_candidates(
-    tuned: Tuned, params: TuneParams, features: FeatureParams, target: Target
-) -> dict[str, Candidate]:
-    """The candidate that a finished search chose for each model, best model first."""
-    return {
-        name: _candidates_at(name, params.models[name], [fitted.point], features, target)[0]
-        for name, fitted in tuned.models.items()
-        if name != BASELINE
     }
 
 

@@ -45,8 +45,8 @@ class TuneParams(Section):
 
     metric: str = option(
         "auto",
-        "Any scikit-learn scorer, or rmse, mae or log_loss. With auto: roc_auc for two classes, "
-        "log_loss for more, rmse for a quantity.",
+        "Any scikit-learn scorer, or rmse, mae, log_loss or error_rate. With auto: roc_auc for two "
+        "classes, log_loss for more, rmse for a quantity.",
     )
     folds: int = option(5, "Fewer are used where a class or the groups are too few.", ge=2)
     repeats: int = option(1, "Repeats of the folds, shuffled anew. Steadies a small table.", ge=1)
@@ -67,7 +67,7 @@ class TuneParams(Section):
     )
     use: Several[str] = option([], "The models to run. With [] all of them, up to that effort.")
     models: dict[str, ModelSpec] = option(
-        ...,
+        {},
         """Each has an `estimator` (any scikit-learn one, by import path), fixed `params`, and a
 `grid` of lists or of ranges such as {low: 0.01, high: 10, scale: log}. It may have its
 own `scale` and `steps`. DVC cannot see 1 change to 1.0: for all features write null.""",
@@ -85,8 +85,6 @@ own `scale` and `steps`. DVC cannot see 1 change to 1.0: for all features write 
         for name in self.use:
             if name not in self.models:
                 raise ValueError(f"use: no model {name!r}. {suggest(name, self.models)}")
-        if not self.chosen:
-            raise ValueError("no model would run. Add one to tune.models, or raise tune.effort.")
         return self
 
     @property

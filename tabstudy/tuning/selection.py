@@ -77,7 +77,7 @@ def unflattered(
 def corrected_score(
     score: float, held: np.ndarray, baseline: np.ndarray, problem: Problem
 ) -> float:
-    """`held` has the fold scores of `unflattered`, whose mean is the estimate where there is signal.
+    """`held` has the fold scores of `unflattered`. Where there is signal, their mean is right.
 
     A fold's labels trained the other folds' models, so they still have a faint say in the choice.
     That matters only where the models fit little but noise, and there the gap is widened.

@@ -47,7 +47,7 @@ def test_components_and_their_scores_are_scikit_learns(tmp_path):
     expected = cross_val_score(
         model, X, y, cv=StratifiedKFold(5, shuffle=True, random_state=0)
     ).mean()
-    scores = project.table("reports/pca/scores.csv", index_col="components")
+    scores = project.table("reports/pca/scores.csv", index_col="dimensions")
     assert scores["validation"][1] == pytest.approx(expected, 1e-5)
 
 
