@@ -22,8 +22,8 @@ def prepared(path: str | Path) -> Path:
 
 
 def keep_folder(folder: str | Path) -> None:
-    """An empty output folder would vanish in a clone."""
-    prepared(Path(folder, ".gitkeep")).touch()
+    """An empty output folder would vanish in a clone, and `dvc plots` objects to a non-image."""
+    prepared(Path(folder, "none.svg")).write_bytes(b'<svg xmlns="http://www.w3.org/2000/svg"/>\n')
 
 
 def read_json(path: str | Path) -> Any:

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 
 from tabstudy.columns.kinds import as_floats, columns_of
 from tabstudy.columns.target import Task
@@ -128,7 +128,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
             kept = np.flatnonzero(step.get_support())
             self.sources_ = [self.sources_[at] for at in kept]
             self.names_ = [self.names_[at] for at in kept]
-        else:
+        elif not isinstance(step, OneToOneFeatureMixin):
             self.sources_ = self.names_ = [f"{type(step).__name__} {at + 1}" for at in range(width)]
 
 

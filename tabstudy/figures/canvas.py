@@ -17,8 +17,9 @@ from tabstudy.core.workers import parallel_map
 
 Drawing = Callable[[], Figure]
 
-# Okabe and Ito's palette, which stays distinct under every kind of colour blindness.
+# Okabe and Ito's palette, which stays distinct under colour blindness, then two of Tol's.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#222222", "#D9C926"]
+PALETTE += ["#882255", "#332288"]
 BLUE, ORANGE = PALETTE[:2]
 GREY = "#8A8A8A"
 MARKERS = "o^sD"
@@ -94,7 +95,7 @@ def legend_below(figure: Figure, entries: list[tuple[Any, str]], title: str | No
         [artist for artist, _ in entries],
         labels,
         loc="outside lower center",
-        ncols=max(1, fitting),
+        ncols=math.ceil(len(labels) / math.ceil(len(labels) / max(1, fitting))),
         title=title and short(title, 50),
     )
 

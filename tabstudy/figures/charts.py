@@ -24,7 +24,7 @@ from tabstudy.figures.canvas import (
 )
 from tabstudy.scoring.metrics import Metric
 
-MOST_BARS, MOST_POINTS, MOST_GROUPS, MOST_NUMBERED_CELLS = 20, 5000, 16, 260
+MOST_BARS, MOST_POINTS, MOST_GROUPS, MOST_NUMBERED_CELLS = 20, 5000, 20, 260
 MOST_CENTRES = 10
 Entries = list[tuple[Any, str]]
 

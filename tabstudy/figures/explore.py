@@ -7,7 +7,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 
 from tabstudy.columns.kinds import as_floats
 from tabstudy.exploration.explore import Exploration
@@ -224,7 +223,7 @@ def _rates(found: Exploration, most: int) -> Figure:
         axes.locator_params(axis="x", nbins=3)
         axes.grid(axis="x")
         if target.classes:
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
+            axes.xaxis.set_major_formatter(charts.percentages)
     figure.supylabel("Level (rows)")
     if target.task == "multiclass":
         _class_key(figure, found)

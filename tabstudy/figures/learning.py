@@ -60,7 +60,11 @@ def _folds(folds: list[Fold], y: np.ndarray, target: Target) -> Figure:
         extent=(0, len(y), len(folds) + 0.5, 0.5),
     )
     axes.hlines(np.arange(1.5, len(folds)), 0, len(y), "white", lw=2)
-    axes.set(yticks=range(1, len(folds) + 1), ylabel="Fold", xlabel="Training rows")
+    axes.set(
+        yticks=range(1, len(folds) + 1),
+        ylabel="Fold",
+        xlabel="Training rows, in order of the fold that holds them out",
+    )
     if by_class:
         counts = np.bincount(y, minlength=len(target.classes))
         axes.vlines(counts.cumsum()[:-1], 0.5, len(folds) + 0.5, "black", lw=1)

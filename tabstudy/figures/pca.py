@@ -34,7 +34,9 @@ def pca_figures(found: Components, images: ImageParams) -> dict[str, Drawing]:
         drawings["gallery_rebuilt"] = partial(_rebuilt, found.rebuilt, images)
     else:
         drawings["loadings"] = partial(_loadings, found.loadings, shares=False)
-        drawings["shares"] = partial(_loadings, found.loadings, shares=True)
+        drawings["shares"] = partial(
+            _loadings, found.tables["shares"].set_index("feature"), shares=True
+        )
     if "topics" in found.tables:
         for at, (_, topics) in enumerate(found.tables["topics"].groupby("column", sort=False), 1):
             drawings[f"topics_{at}"] = partial(_topics, topics)
@@ -90,7 +92,9 @@ def _loadings(loadings: pd.DataFrame, *, shares: bool) -> Figure:
         heaviest = np.argsort(-table.abs().max(axis=1).to_numpy(), kind="stable")[:MOST_FEATURES]
         table = table.iloc[np.sort(heaviest)]
     if shares:
-        return charts.heat_map(title, table**2, ("Component", "", "Squared loading"), ".0%")
+        return charts.heat_map(
+            title, table, ("Component", "", "Share of the absolute loadings"), ".0%"
+        )
     return charts.heat_map(title, table, ("Component", "", "Loading"), ".2f", "RdBu", (-1, 1))
 
 

@@ -89,8 +89,11 @@ class Pass:
                     signal *= masks[layer]
         self.margins = signal
 
-    def backward(self, errors: np.ndarray, gradient: dict[str, np.ndarray]) -> None:
-        """Fill `gradient`, given the loss's gradient with respect to the margins."""
+    def backward(self, errors: np.ndarray, gradient: dict[str, np.ndarray]) -> np.ndarray:
+        """Fill `gradient`, given the loss's gradient with respect to the margins.
+
+        Gives its gradient with respect to the scaled inputs, for a network that feeds this one.
+        """
         layout, weights = self.layout, self.weights
         for layer in reversed(range(layout.depth)):
             np.matmul(self.signals[layer].mT, errors, out=gradient[f"w{layer}"])
@@ -111,3 +114,4 @@ class Pass:
             angles = weights["mix"].mT @ mixed
             angles *= np.cos(self.angles)
             np.matmul(angles, self.points.mT, out=gradient["wave"])
+        return errors[:, :, : layout.inputs]

@@ -1,6 +1,5 @@
 """A small neural network, trained by AdamW, that predicts with a running average of its weights."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,10 +14,9 @@ from tabstudy.learners.base import (
     residuals,
 )
 from tabstudy.learners.layers import Layout, Pass
+from tabstudy.learners.training import AdamW, batches
 
 MOST_WAVED, MOST_MEMBERS = 64, 6
-# A round is an epoch, kept within these numbers of steps on very small and very large tables.
-FEWEST_STEPS, MOST_STEPS = 16, 400
 # The input gains and the waves learn this many times faster than the layers.
 INPUT_SPEED = 4
 MASK_OFFSETS = ROWS_AT_ONCE = 512
@@ -64,7 +62,7 @@ class _Network(RoundLearner):
         weights, gradient = layout.views(flat), layout.views(slope)
         layout.views(speeds)["gain"] *= INPUT_SPEED
         layout.views(speeds)["wave"] *= max(INPUT_SPEED, 2 * self.frequency)
-        optimiser = _AdamW(flat, self.learning_rate, speeds, self.weight_decay)
+        optimiser = AdamW(flat, self.learning_rate, speeds, self.weight_decay)
         size = min(len(X), int(np.clip(2 ** round(np.log2(len(X) / 20)), 32, 256)))
         # Drawing dropout masks afresh would cost more than the rest of a step, so each is a
         # window on one pool.
@@ -73,7 +71,7 @@ class _Network(RoundLearner):
         classes, stops = is_classifier(self), checkpoints(self.rounds)
         self.path_: dict[int, np.ndarray] = {}
         for epoch in range(1, self.rounds + 1):
-            for batch in _batches(rng, len(X), size, layout.members):
+            for batch in batches(rng, len(X), size, layout.members):
                 starts = rng.integers(MASK_OFFSETS, size=self.depth if self.dropout else 0)
                 masks = [pool[:, start : start + size] for start in starts]
                 forward = Pass(layout, weights, X[batch], masks)
@@ -92,49 +90,10 @@ class _Network(RoundLearner):
     def _margins(self, X: Any, precision: type = np.float64) -> np.ndarray:
         """In double precision, a row's result does not visibly depend on the rows beside it."""
         weights = self.layout_.views(self.path_[max(self.path_)].astype(precision))
-        batches = np.array_split(X.astype(precision), len(X) // ROWS_AT_ONCE + 1)
+        parts = np.array_split(X.astype(precision), len(X) // ROWS_AT_ONCE + 1)
         return np.concatenate(
-            [Pass(self.layout_, weights, rows[None]).margins for rows in batches], axis=1
+            [Pass(self.layout_, weights, rows[None]).margins for rows in parts], axis=1
         )
-
-
-def _batches(rng: np.random.Generator, rows: int, size: int, members: int) -> list[np.ndarray]:
-    """One round's batches. Each member takes the rows in its own order."""
-    steps = int(np.clip(rows // size, FEWEST_STEPS, MOST_STEPS))
-    passes = np.tile(np.arange(rows), (members, math.ceil(steps * size / rows), 1))
-    order = rng.permuted(passes, axis=2).reshape(members, -1)
-    return np.split(order[:, : steps * size], steps, axis=1)
-
-
-class _AdamW:
-    """Updates `weights` in place, and keeps their average over the last tenth of the steps."""
-
-    def __init__(self, weights: np.ndarray, rate: float, speeds: np.ndarray, decay: float) -> None:
-        self.weights, self.rates, self.shrink = weights, rate * speeds, 1 - rate * decay
-        # The moments are decaying sums, not means: 0.1 and sqrt(0.01) cancel in their ratio.
-        self.first, self.second, self.work = np.zeros((3, len(weights)), np.float32)
-        self.average = weights.copy()
-        self.steps = 0
-
-    def step(self, gradient: np.ndarray) -> None:
-        self.steps += 1
-        first, second, work = self.first, self.second, self.work
-        gradient += 1e-12  # keeps idle weights' moments from decaying to slow, subnormal numbers
-        first *= 0.9
-        first += gradient
-        second *= 0.99
-        second += np.square(gradient, out=work)
-        np.sqrt(second, out=work)
-        work += 1e-6
-        np.divide(first, work, out=work)
-        work *= self.rates
-        work *= (1 - 0.99**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        self.weights *= self.shrink
-        self.weights -= work
-        if self.steps % 4 == 0:
-            np.subtract(self.weights, self.average, out=work)
-            work *= 40 / (40 + self.steps)
-            self.average += work
 
 
 class NetworkClassifier(RoundClassifier, _Network):

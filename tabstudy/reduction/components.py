@@ -22,7 +22,7 @@ from tabstudy.splitting.folds import Units
 
 @dataclass
 class Components:
-    # A row for each feature. Squared, a column gives each feature's share of that component.
+    # A row for each feature and a column for each component.
     loadings: pd.DataFrame
     # The rows that the plane places, with their clusters and the column that colours them.
     plane: pd.DataFrame
@@ -80,6 +80,7 @@ def find_components(
             {"component": numbers, "variance": shares, "cumulative": shares.cumsum()}
         ),
         "loadings": loadings.reset_index(names="feature"),
+        "shares": (loadings.abs() / loadings.abs().sum()).reset_index(names="feature"),
         "scores": scores.score_table(results),
         "reconstruction": scores.reconstruction_table(results),
     }

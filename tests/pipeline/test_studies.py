@@ -78,8 +78,8 @@ def test_galaxies(study):
     assert study.report("pca/variance")["variance"][:2].tolist() == approx([0.525, 0.272], abs=5e-4)
     assert study.metric("pca.variance_top2") == approx(0.797, abs=5e-4)
     assert study.metric("pca.components_99") == 6
-    first = study.report("pca/loadings", index_col=0)["PC1"]
-    assert (first.filter(like="mag_") ** 2).sum() == approx(0.66, abs=5e-3)
+    first = study.report("pca/shares", index_col=0)["PC1"]
+    assert first.filter(like="mag_").sum() == approx(0.66, abs=5e-3)
 
     scores = study.report("tune/leaderboard", index_col=0)["score"]
     assert scores[["stump", "tree", "forest"]].tolist() == approx([0.864, 0.934, 0.950], abs=5e-4)

@@ -32,7 +32,7 @@ def test_the_bound_and_the_measured_distortion():
 def test_an_autoencoder_follows_a_curve_that_a_line_cannot():
     turn = np.random.default_rng(0).uniform(-2, 2, 500)
     curve = np.column_stack([np.sin(turn), np.cos(turn)])
-    ours, line = Autoencoder(1, noise=0, epochs=200).fit(curve), fit_reducer("pca", curve, 1, 0, 0)
+    ours, line = Autoencoder(1, noise=0, epochs=60).fit(curve), fit_reducer("pca", curve, 1, 0, 0)
     errors = [
         ((model.inverse_transform(model.transform(curve)) - curve) ** 2).mean()
         for model in (ours, line)
