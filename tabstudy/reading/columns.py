@@ -111,7 +111,7 @@ class ColumnReader:
             return Column(name=self.name, kind="number")
         if all_match(values, r"(?i)^(true|false)$"):
             return Column(name=self.name, kind="category", form="flag")
-        if any_match(values[:SAMPLE], r"\d") and (column := self._infer_from_digits(values)):
+        if any_match(values[:SAMPLE], r"\p{Nd}") and (column := self._infer_from_digits(values)):
             return column
         if is_free_text(values[:SAMPLE].to_pylist(), len(values), spelled.counts.sum()):
             return Column(name=self.name, kind="text")

@@ -12,7 +12,7 @@ from tabstudy.core.text import counted, listing
 from tabstudy.reading.cells import Cells, unique_names
 from tabstudy.reading.header import Header, Row
 
-FOOTNOTE = re.compile(r"[#*(©]|(source|notes?|generated|exported|copyright)\b|\S+( \S+){3}", re.I)
+FOOTNOTE = re.compile(r"[#*(©`]|(source|notes?|generated|exported|copyright)\b|\S+( \S+){3}", re.I)
 TOTALS = re.compile(r"(grand )?totals?:?", re.I)
 
 

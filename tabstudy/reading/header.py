@@ -46,7 +46,7 @@ def find_header(top: Sequence[Row], chosen: int | None, expected: Collection[str
     else:
         return Header(None, first)
     body = best + 1
-    while body in labels and len(rows.valued) > 1:
+    while len(rows.valued) > 1 and body < len(top) - 1 and (body in labels or rows.is_units(body)):
         body += 1
     return Header(best, body)
 
@@ -75,6 +75,12 @@ class _Top:
         """Words stand where the rows below hold values."""
         cells = self._in_valued(at)
         return self.is_wide(at) and 2 * sum(map(_is_word, cells)) > len(cells) - cells.count("")
+
+    def is_units(self, at: int) -> bool:
+        """Short words over some of the value columns, and nothing else."""
+        cells = [cell for cell in self._in_valued(at) if cell]
+        no_values = not any(map(VALUE.fullmatch, cells)) and any(map(_is_word, cells))
+        return no_values and len(cells) == self.filled[at]
 
     def reads_as_names(self, at: int) -> bool:
         """Settle a first row that holds numbers as the others do, or a table of words alone."""

@@ -43,4 +43,9 @@ def read_like(path: Path, schema: Schema) -> Cells:
     cells = read_cells(path, params, schema.names)
     if not schema.header and not set(cells.columns) & set(schema.names):
         cells = read_cells(path, params.model_copy(update={"header": False}))
+    absent = {name.casefold(): name for name in schema.names if name not in cells.columns}
+    cells.columns = {
+        name if name in schema.names else absent.pop(name.casefold(), name): column
+        for name, column in cells.columns.items()
+    }
     return cells

@@ -16,6 +16,7 @@ TIDYING = [
     (r"^\+", ""),
     *[(rf"(\d)(?:{SPACE}|['\x{{2019}}])(\d{{3}})\b", r"\1\2")] * 2,
 ]
+FULL_WIDTH_DIGIT = r"[\x{FF10}-\x{FF19}]"
 INTEGER = r"^-?\d+$"
 
 
@@ -41,6 +42,8 @@ class Numerals:
 
     def __init__(self, values: pa.Array) -> None:
         if any_match(values, r"[^-\d.,]|\d-"):
+            wide = pc.match_substring_regex(values, FULL_WIDTH_DIGIT)
+            values = pc.if_else(wide, pc.utf8_normalize(values, "NFKC"), values)
             for pattern, replacement in TIDYING:
                 values = pc.replace_substring_regex(values, pattern, replacement)
         self.values = values

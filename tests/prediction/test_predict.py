@@ -79,7 +79,11 @@ def test_the_stage_predicts_the_unlabelled_rows(project, model):
 
 def test_another_layout_gives_the_same_predictions(model, tmp_path):
     expected = model.predict_proba(RAW)[:, 1]
-    other = RAW[["noise", "plan", "age"]].assign(extra=1, plan=RAW["plan"].str.upper())
+    other = (
+        RAW[["noise", "plan", "age"]]
+        .assign(extra=1, plan=RAW["plan"].str.upper())
+        .rename(columns={"age": "Age"})
+    )
     found, warnings = scored(model, tmp_path, other, sep=";", decimal=",", encoding="utf-16")
     np.testing.assert_allclose(found["probability_yes"], expected)
     assert warnings == []

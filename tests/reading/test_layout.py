@@ -22,6 +22,7 @@ UNNAMED = ["column_1", "column_2", "column_3"]
         ("Survey of pets,,\n,,\nmass,age,pet\n", ["mass", "age", "pet"]),
         ("X1,X2,Y\nmass,age,pet\n", ["mass", "age", "pet"]),
         ("mass,age,pet\nkg,y,\n", ["mass", "age", "pet"]),
+        ("mass,age,pet\nkg,,\n", ["mass", "age", "pet"]),
         ("sep=,\nmass,age,pet\n", ["mass", "age", "pet"]),
         ("age,pet\n", ["column_1", "age", "pet"]),
         ('"mass\n(kg)",age,pet\n', ["mass (kg)", "age", "pet"]),
