@@ -91,7 +91,7 @@ def in_force(
     def matters(found: Finding) -> bool:
         used = found.column in features or found.column == target
         if found.trouble == "entity":
-            return split_method not in ("group", "time") and (found.sure or used)
+            return bool(target) and split_method == "stratified" and (found.sure or used)
         return used
 
     return list(filter(matters, findings))

@@ -52,7 +52,7 @@ def split_table(
     else:
         labels = target.encode(table) if target.classes and params.by != "plain" else None
         train, test = draw_holdout(units, labels, params.test_size, seed)
-    if params.by == "stratified" and (copies := len(units) - units.max() - 1):
+    if target.exists and params.by == "stratified" and (copies := len(units) - units.max() - 1):
         notes.append(f"Found {counted(copies, 'repeated row')}. Copies of a row stay on one side.")
     if len(train) < FEWEST_TRAINING_ROWS:
         raise StudyError(
@@ -63,7 +63,8 @@ def split_table(
         raise params_error("split.method", "the training rows all have one target value.")
     method = "random" if params.by == "stratified" and not target.classes else params.by
     how = "fixed test set" if test_from is not None else f"{method} split"
-    notes.insert(0, f"{len(train):,} rows train and {len(test):,} are held out to test ({how}).")
+    held = f"{len(test):,} are held out to test ({how})" if len(test) else "none is held out"
+    notes.insert(0, f"{len(train):,} rows train and {held}.")
     numbers = pd.DataFrame({params.by: units}, table.index)
     return Split(
         table.iloc[train], table.iloc[test], numbers.iloc[train], numbers.iloc[test], notes
