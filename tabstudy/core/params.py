@@ -68,7 +68,7 @@ S = TypeVar("S", bound=Section)
 
 
 @cache
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: bytes) -> dict[str, Any]:
     try:
         document = yaml12.parse(text)
     except yaml.YAMLError as error:
@@ -79,7 +79,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def load_document() -> dict[str, Any]:
-    return _parse(PARAMS_FILE.read_text(encoding="utf-8"))
+    return _parse(PARAMS_FILE.read_bytes())
 
 
 def parse_section(model: type[S], document: Mapping[str, Any]) -> S:

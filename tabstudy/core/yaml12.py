@@ -41,7 +41,7 @@ for _name, _pattern in SCALARS.items():
 Loader.add_constructor(TAG + "int", _integer)
 
 
-def parse(text: str) -> Any:
+def parse(text: str | bytes) -> Any:
     return yaml.load(text, Loader)
 
 

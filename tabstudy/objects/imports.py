@@ -26,6 +26,8 @@ def resolve(path: str, key: str) -> Any:
     if not hasattr(module, name):
         public = [found for found in dir(module) if not found.startswith("_")]
         raise params_error(key, f"{module_name} has no {name!r}. {suggest(name, public)}")
+    if not callable(getattr(module, name)):
+        raise params_error(key, f"{path} is not a class or a function.")
     return getattr(module, name)
 
 
@@ -39,7 +41,10 @@ def _refuse_untracked(package: str, key: str) -> None:
 
 @cache
 def parameters(factory: Any) -> Mapping[str, inspect.Parameter]:
-    return inspect.signature(factory).parameters
+    try:
+        return inspect.signature(factory).parameters
+    except ValueError:  # some built-in classes do not tell
+        return {}
 
 
 def build(path: str, params: Mapping[str, Any], seed: int, key: str) -> Any:
@@ -48,8 +53,6 @@ def build(path: str, params: Mapping[str, Any], seed: int, key: str) -> Any:
     A value such as {estimator: PATH, params: {...}} or {function: PATH} is loaded in turn.
     """
     factory = resolve(path, key)
-    if not callable(factory):
-        raise params_error(key, f"{path} is not a class.")
     accepted = parameters(factory)
     if not any(found.kind is found.VAR_KEYWORD for found in accepted.values()):
         for name in params:

@@ -117,7 +117,7 @@ def _read_regular(data: bytes, separator: str, skip: int, width: int) -> list[pa
     """Read at pyarrow's speed where every line is one whole row. Otherwise give None."""
     last_line = data[data.rfind(b"\n", 0, -2) + 1 :]
     spaced_quote = b'"' in data and f'{separator} "'.encode() in data
-    if separator == " " or spaced_quote or last_line.count(b'"') % 2:
+    if separator == " " or not separator.isascii() or spaced_quote or last_line.count(b'"') % 2:
         return None
     names = [str(position) for position in range(width)]
     pa.set_cpu_count(job_count())

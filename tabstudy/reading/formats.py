@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import math
+import re
 import zipfile
 import zlib
 from collections.abc import Collection
@@ -31,6 +32,7 @@ DAMAGE = (
     CalamineError,
     pa.ArrowInvalid,
 )
+JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
@@ -62,8 +64,8 @@ def _read(data: bytes, params: IngestParams, expected: Collection[str]) -> Cells
     data = _to_utf8(data, params.encoding)
     if not data or data.isspace():
         raise StudyError("the file is empty.")
-    if data[:100].lstrip().startswith((b'{"', b'{ "')):
-        return _read_json_lines(data)
+    if JSON_START.match(data):
+        return _read_json(data)
     return read_delimited(data, params, expected)
 
 
@@ -130,14 +132,16 @@ def _read_workbook(data: bytes, params: IngestParams, expected: Collection[str])
     return cells
 
 
-def _read_json_lines(data: bytes) -> Cells:
-    records = []
-    for number, line in enumerate(data.splitlines(), 1):
+def _read_json(data: bytes) -> Cells:
+    """A record on each line, or one list of them all."""
+    records: list[dict[str, object]] = []
+    listed = data.lstrip().startswith(b"[")
+    for number, line in enumerate([data] if listed else data.splitlines(), 1):
         try:
-            records += [dict(json.loads(line))] if line.strip() else []
+            records += map(dict, json.loads(line if listed else b"[" + line + b"]"))
         except (ValueError, TypeError) as error:
             raise StudyError(
-                f"line {number} is not a whole JSON object. The file may be cut off."
+                f"line {number} does not start a whole JSON record. The file may be cut off."
             ) from error
     keys = list(dict.fromkeys(key for record in records for key in record))
     columns = [text_array([record.get(key) for record in records]) for key in keys]

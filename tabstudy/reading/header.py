@@ -11,6 +11,7 @@ from tabstudy.reading.cells import BLANKS, GAPS
 
 TOP_ROWS = 100
 VALUE = re.compile(r"(?:[A-Z]{3} |R\$)?\W*\d[\d\W]*(?:[eET][-+]?\d[\d\W]*Z?)?(?: [A-Z]{2,3})?")
+DATE = re.compile(r"\d+[-/]\d+")
 NO_VALUE = {word.lower() for word in BLANKS + GAPS} | {"inf", "-inf", "infinity", "-infinity"}
 Row = Sequence[str]
 
@@ -39,8 +40,7 @@ def find_header(top: Sequence[Row], chosen: int | None, expected: Collection[str
     if named:
         best = max(named, key=lambda at: (len(wanted.intersection(top[at])), rows.filled[at]))
     elif labels:
-        # Rows of codes (X1, X2) and of units (kg, kg) say less than the names beside them.
-        best = max(labels, key=lambda at: (len(set(top[at]) - {""}), len("".join(top[at]))))
+        best = max(labels, key=lambda at: _telling(top[at]))
     elif rows.reads_as_names(first):
         best = first
     else:
@@ -90,6 +90,8 @@ class _Top:
         recurs = []
         for position, cell in enumerate(self.rows[at]):
             below = _column(self.rows[at + 1 :], position)
+            if position in self.valued and DATE.match(cell) and not any(map(DATE.match, below)):
+                return True
             if position not in self.valued and cell and 0 < 5 * len(set(below)) <= len(below):
                 recurs.append(cell in below)
         return not any(recurs) if recurs else not self.valued
@@ -100,6 +102,11 @@ class _Top:
     def _in_valued(self, at: int) -> list[str]:
         row = self.rows[at]
         return [row[position] for position in self.valued if position < len(row)]
+
+
+def _telling(row: Row) -> tuple[bool, int, int]:
+    """A comment, or a row of codes (X1, X2) or units (kg, kg), says less than the names do."""
+    return not row[0].startswith("# "), len(set(row) - {""}), len("".join(row))
 
 
 def _column(rows: Sequence[Row], position: int) -> list[str]:

@@ -112,6 +112,12 @@ def json_lines(path):
     )
 
 
+def json_list(path):
+    path.write_text(
+        json.dumps([dict(zip(NAMES, row, strict=True)) for row in TABLE], default=str, indent=1)
+    )
+
+
 def zipped(path):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("__MACOSX/._table.csv", "litter")
@@ -120,7 +126,7 @@ def zipped(path):
         )
 
 
-@pytest.mark.parametrize("save", [workbook, parquet, json_lines, zipped])
+@pytest.mark.parametrize("save", [workbook, parquet, json_lines, json_list, zipped])
 def test_other_formats_read_back_the_same_table(tmp_path, save):
     save(tmp_path / "table")
     assert as_rows(read(tmp_path / "table")[0]) == TABLE

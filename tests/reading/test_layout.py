@@ -23,6 +23,8 @@ UNNAMED = ["column_1", "column_2", "column_3"]
         ("X1,X2,Y\nmass,age,pet\n", ["mass", "age", "pet"]),
         ("mass,age,pet\nkg,y,\n", ["mass", "age", "pet"]),
         ("mass,age,pet\nkg,,\n", ["mass", "age", "pet"]),
+        ("# kilograms, years, a kind\nmass,age,pet\n", ["mass", "age", "pet"]),
+        ("2020-01,2020-02,cat\n", ["2020-01", "2020-02", "cat"]),
         ("sep=,\nmass,age,pet\n", ["mass", "age", "pet"]),
         ("age,pet\n", ["column_1", "age", "pet"]),
         ('"mass\n(kg)",age,pet\n', ["mass (kg)", "age", "pet"]),
@@ -92,7 +94,7 @@ def test_loose_quoting_and_short_rows(tmp_path, text, second):
         (gzip.compress(BODY.encode())[:-12], "cut off or damaged"),
         (b"PK\x03\x04 not a zip", "cut off or damaged"),
         (b"PAR1 not parquet", "cut off or damaged"),
-        ('{"a": 1}\n{"a": ', "line 2 is not a whole JSON object"),
+        ('{"a": 1}\n{"a": ', "line 2 does not start a whole JSON record"),
         (bytes(range(256)) * 9, "not text"),
     ],
     ids=lambda value: str(value)[-20:],
@@ -107,3 +109,10 @@ def test_another_encoding_can_be_named(tmp_path):
         tmp_path / "t.csv", "名前,値\n猫,1\n犬,2\n".encode("shift_jis"), encoding="shift_jis"
     )
     assert table["名前"].tolist() == ["猫", "犬"]
+
+
+def test_any_separator_can_be_named(tmp_path):
+    assert read(tmp_path / "t.csv", "a§b\n1§2\n", separator="§")[0].to_dict("list") == {
+        "a": [1],
+        "b": [2],
+    }

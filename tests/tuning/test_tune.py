@@ -60,6 +60,8 @@ def test_a_failing_candidate_is_reported_and_the_rest_go_on():
             "Did you mean 'DecisionTreeClassifier'",
         ),
         ({"estimator": "sklern.tree.Tree"}, "cannot import 'sklern.tree'"),
+        ({"estimator": "math.pi"}, "not a class or a function"),
+        ({"estimator": "builtins.dict"}, "not a scikit-learn estimator"),
         (LINEAR, "Name a classifier"),
     ],
 )
