@@ -171,6 +171,7 @@ stages:
       - tabstudy/reading/params.py
       - tabstudy/reading/schema.py
       - tabstudy/reading/tables.py
+      - tabstudy/scoring/names.py
       - tabstudy/scoring/predictions.py
       - tabstudy/splitting/params.py
     params: [split, evaluate]
@@ -223,6 +224,7 @@ stages:
       - tabstudy/reading/tables.py
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
+      - tabstudy/scoring/names.py
       - tabstudy/scoring/predictions.py
       - tabstudy/textbook/descent.py
     params: [seed, images]
@@ -326,6 +328,7 @@ stages:
       - tabstudy/prediction/predictor.py
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
+      - tabstudy/scoring/names.py
       - tabstudy/scoring/predictions.py
       - tabstudy/splitting
       - tabstudy/textbook/descent.py

@@ -12,6 +12,7 @@ from tabstudy.diagnosis.inspection import TreeNode
 from tabstudy.diagnosis.params import DiagnoseParams
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.prediction.predictor import Tuned
+from tabstudy.scoring.names import BASELINE
 from tabstudy.splitting.folds import Units
 
 T = TypeVar("T")
@@ -49,7 +50,7 @@ def diagnose(
     best = {
         name: next(found for found in by_model[name] if repr(found.point) == repr(fitted.point))
         for name, fitted in tuned.models.items()
-        if name != "baseline"
+        if name != BASELINE
     }
     notes = [
         f"diagnose: no model {name!r} was fitted. {suggest(name, known)}"

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.core import yaml12
+from tabstudy.diagnosis.inspection import INTERCEPT
 from tabstudy.fitting.fitter import Fitter
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.scoring import formulas
+from tabstudy.scoring.names import BASELINE
 from tabstudy.scoring.predictions import from_outputs, over_all_classes
 from tabstudy.textbook.descent import Descent
 
@@ -40,7 +42,7 @@ def epoch_tables(problem: Problem, best: Mapping[str, Candidate]) -> dict[str, p
         ]
         present = getattr(learner, "classes_", np.arange(0))
         largest = [0, *1 + np.argsort(-np.abs(path[-1, 1:, -1]), kind="stable")[:MOST_WEIGHTS]]
-        terms = ["(intercept)", *preprocessor.names_]
+        terms = [INTERCEPT, *preprocessor.names_]
         for epoch in np.unique(np.geomspace(1, len(path), MOST_EPOCHS).round().astype(int) - 1):
             found = [
                 loss(y, from_outputs(over_all_classes(outputs(X, epoch), present, classes)))
@@ -63,7 +65,7 @@ def gaps_to_reference(
         (found, points[repr(found.point)])
         for name, grid in by_model.items()
         for found in grid
-        if name not in (reference, "baseline") and repr(found.point) in points
+        if name not in (reference, BASELINE) and repr(found.point) in points
     ]
     involved = dict.fromkeys(found for pair in twins for found in pair)
     with Fitter(problem, "diagnose") as fitter:

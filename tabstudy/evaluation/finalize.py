@@ -15,6 +15,7 @@ from tabstudy.prediction.drift import profile_of
 from tabstudy.prediction.model import FORMAT_VERSION, Model
 from tabstudy.prediction.predictor import Tuned
 from tabstudy.reading.schema import Schema
+from tabstudy.scoring.names import BASELINE
 from tabstudy.scoring.predictions import from_scored_table
 
 LIBRARIES = ["tabstudy", "scikit-learn", "numpy", "pandas", "lightgbm"]
@@ -49,7 +50,7 @@ def finalize(
         target=target,
         predictor=tuned.winner,
         metric=tuned.metric,
-        baseline=tuned.models["baseline"].predict(train[features][:1], len(target.classes)),
+        baseline=tuned.models[BASELINE].predict(train[features][:1], len(target.classes)),
         threshold=choose_threshold(y, found.outputs[:, 1], params)
         if target.task == "binary"
         else 0.5,

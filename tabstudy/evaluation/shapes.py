@@ -8,6 +8,7 @@ import pandas as pd
 from tabstudy.columns.kinds import as_floats, columns_of
 from tabstudy.prediction.model import Model
 from tabstudy.prediction.predictor import Tuned
+from tabstudy.scoring.names import BASELINE
 from tabstudy.scoring.predictions import Prediction, from_outputs
 from tabstudy.textbook.descent import Descent
 
@@ -48,7 +49,7 @@ def find_shapes(
     grid = pd.DataFrame(
         np.column_stack([mesh.ravel() for mesh in np.meshgrid(*axes)]), columns=names
     )
-    rivals = [name for name in tuned.models if name not in (model.predictor.name, "baseline")]
+    rivals = [name for name in tuned.models if name not in (model.predictor.name, BASELINE)]
     return Shapes(
         grid,
         model.decide(model.predictor.predict(grid)),

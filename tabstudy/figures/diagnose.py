@@ -24,6 +24,7 @@ from tabstudy.figures.canvas import (
 )
 from tabstudy.figures.tree import draw_tree
 from tabstudy.scoring.metrics import Metric
+from tabstudy.scoring.names import BASELINE
 
 
 def diagnosis_figures(
@@ -76,7 +77,7 @@ def diagnosis_figures(
 
 def _fold_scores(table: pd.DataFrame, metric: Metric) -> Figure:
     """The baseline is only named: on the same axis it would squeeze the models together."""
-    models = table.drop(index="baseline")
+    models = table.drop(index=BASELINE)
     figure, axes = single(
         f"{capital(metric.label)} of each model on each fold", 6.8, 1.5 + 0.42 * len(models)
     )
@@ -99,7 +100,7 @@ def _fold_scores(table: pd.DataFrame, metric: Metric) -> Figure:
         (mean,) = axes.plot(found.mean(), at, "D", color=ORANGE, mec="black", mew=0.6, ms=6)
     axes.set_yticks(range(len(scores)), [short(name) for name in models.index])
     better = "higher" if metric.sign > 0 else "lower"
-    baseline = charts.number(table.loc["baseline"].mean())
+    baseline = charts.number(table.loc[BASELINE].mean())
     axes.set_xlabel(f"{capital(metric.label)} ({better} is better; the baseline scores {baseline})")
     axes.invert_yaxis()
     axes.locator_params(axis="x", nbins=7)

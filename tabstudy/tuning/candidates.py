@@ -14,7 +14,8 @@ from tabstudy.features.params import FeatureParams
 from tabstudy.features.recipes import recipe_for
 from tabstudy.fitting.problem import Candidate
 from tabstudy.objects.imports import build
-from tabstudy.tuning.params import BASELINE, ModelSpec, Range, TuneParams
+from tabstudy.scoring.names import BASELINE
+from tabstudy.tuning.params import ModelSpec, Range, TuneParams
 
 MOST_POINTS = 100_000
 

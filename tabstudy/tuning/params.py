@@ -7,8 +7,7 @@ from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 from tabstudy.core.errors import suggest
 from tabstudy.core.params import Options, Section, Several, option
 from tabstudy.features.params import Component, Scale
-
-BASELINE, ENSEMBLE = "baseline", "ensemble"
+from tabstudy.scoring.names import BASELINE, ENSEMBLE
 
 
 class Range(Options):

@@ -8,7 +8,8 @@ from scipy.special import stdtrit
 
 from tabstudy.fitting.fitter import Fits, Fitter
 from tabstudy.fitting.problem import Candidate, Problem
-from tabstudy.tuning.params import BASELINE, TuneParams
+from tabstudy.scoring.names import BASELINE
+from tabstudy.tuning.params import TuneParams
 from tabstudy.tuning.selection import stack_of
 from tabstudy.tuning.trials import Trial, best_trials, list_trials
 

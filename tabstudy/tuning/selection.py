@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabstudy.fitting.problem import Problem
+from tabstudy.scoring.names import ENSEMBLE
 from tabstudy.scoring.paired import fold_difference
 from tabstudy.scoring.predictions import Prediction, concatenate, stack
 from tabstudy.tuning.ensemble import stack_weights
-from tabstudy.tuning.params import ENSEMBLE
 from tabstudy.tuning.trials import Trial, best_trials, mean_score
 
 # In simulations on pure noise, leaving a fold out of the choice removed two thirds of the flattery.

@@ -11,9 +11,9 @@ from tabstudy.fitting.cache import digest
 from tabstudy.fitting.fitter import Fits
 from tabstudy.fitting.problem import Problem
 from tabstudy.scoring.metrics import reported_metrics
+from tabstudy.scoring.names import ENSEMBLE
 from tabstudy.scoring.paired import fold_difference
 from tabstudy.scoring.predictions import Prediction, concatenate, to_scored_table
-from tabstudy.tuning.params import ENSEMBLE
 from tabstudy.tuning.selection import Choice
 from tabstudy.tuning.trials import Trial, best_trials, failure, mean_score
 

@@ -12,9 +12,10 @@ from tabstudy.core.text import aligned, counted
 from tabstudy.fitting.fitter import Fits, Fitter
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.prediction.predictor import Fitted, Predictor, Tuned
+from tabstudy.scoring.names import BASELINE
 from tabstudy.splitting.folds import Fold
 from tabstudy.tuning import tables
-from tabstudy.tuning.params import BASELINE, TuneParams
+from tabstudy.tuning.params import TuneParams
 from tabstudy.tuning.search import SEARCHES
 from tabstudy.tuning.selection import corrected_score, finalists, unflattered
 from tabstudy.tuning.trials import Trial, best_trials, failure, list_trials, mean_score

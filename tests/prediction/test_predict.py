@@ -142,6 +142,8 @@ def test_a_regression_gets_intervals_and_explanations(tmp_path):
     assert RAW["spend"].between(found["lower"], found["upper"]).mean() == pytest.approx(
         0.9, abs=0.04
     )
+    bounds = load_model(tmp_path / "models/model.joblib").predict_interval(RAW)
+    np.testing.assert_allclose(bounds, found[["lower", "upper"]])
     slope = (
         project.stages("diagnose")
         .table("reports/diagnose/coefficients.csv")

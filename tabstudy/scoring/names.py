@@ -1,0 +1,3 @@
+"""The two models that a leaderboard names itself."""
+
+BASELINE, ENSEMBLE = "baseline", "ensemble"
