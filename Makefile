@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements" pyproject.toml
 
-.PHONY: run test test-slow lint bench peers requirements
+.PHONY: run test test-slow lint docs bench peers requirements
 
 run: $(VENV)/.run
 	$(BIN)/dvc repro
@@ -22,7 +22,12 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-bench: $(VENV)/.run
+docs: $(VENV)/.run
+	$(BIN)/python docs/generate.py
+
+bench: $(VENV)/.dev
+	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.remote
 	$(BIN)/python -m benchmarks.grids
 	$(BIN)/python -m benchmarks.pipeline
 	$(BIN)/python -m benchmarks.textbook

@@ -1,7 +1,7 @@
-# ingest -> clean -> split -+-> audit -> tune -+-> finalize -+-> evaluate -+
-#                           |                  |             +-> predict --+
-#                           |                  +-> diagnose ---------------+-> report
-#                           +-> explore, cluster, pca ---------------------+
+# ingest -> clean -> check -> split -+-> audit -> tune -+-> finalize -+-> evaluate -+
+#                                    |                  |             +-> predict --+
+#                                    |                  +-> diagnose ---------------+-> report
+#                                    +-> explore, cluster, pca ---------------------+
 #
 # Metrics and plots are kept in git. They are declared as such on their stage, since
 # `cache: false` under `outs` would turn DVC's run cache off.
@@ -15,9 +15,31 @@ stages:
       - requirements.txt
       - stages/ingest.py
       - tabstudy/columns/kinds.py
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/objects/imports.py
-      - tabstudy/reading
+      - tabstudy/reading/cells.py
+      - tabstudy/reading/columns.py
+      - tabstudy/reading/dates.py
+      - tabstudy/reading/delimited.py
+      - tabstudy/reading/encoding.py
+      - tabstudy/reading/formats.py
+      - tabstudy/reading/grid.py
+      - tabstudy/reading/header.py
+      - tabstudy/reading/ingest.py
+      - tabstudy/reading/limits.py
+      - tabstudy/reading/numbers.py
+      - tabstudy/reading/packing.py
+      - tabstudy/reading/params.py
+      - tabstudy/reading/schema.py
+      - tabstudy/reading/sources.py
+      - tabstudy/reading/tables.py
     params: [ingest]
     outs:
       - data/ingested.parquet
@@ -36,7 +58,14 @@ stages:
       - stages/clean.py
       - tabstudy/cleaning
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/objects
     params: [clean, target]
     outs:
@@ -49,17 +78,73 @@ stages:
     metrics:
       - metrics/clean.json: {cache: false}
 
+  check:
+    desc: Find mistakes in any section of params.yaml, before the long work.
+    cmd: python -m stages.check
+    deps:
+      - data/clean.parquet
+      - data/schema.json
+      - data/target.json
+      - custom
+      - requirements.txt
+      - stages/check.py
+      - tabstudy/audit/params.py
+      - tabstudy/cleaning/expressions.py
+      - tabstudy/cleaning/functions.py
+      - tabstudy/cleaning/history.py
+      - tabstudy/cleaning/params.py
+      - tabstudy/cleaning/steps.py
+      - tabstudy/cleaning/texts.py
+      - tabstudy/clustering/algorithms.py
+      - tabstudy/clustering/params.py
+      - tabstudy/columns
+      - tabstudy/core
+      - tabstudy/diagnosis/params.py
+      - tabstudy/evaluation/params.py
+      - tabstudy/exploration/params.py
+      - tabstudy/features
+      - tabstudy/fitting/problem.py
+      - tabstudy/objects/imports.py
+      - tabstudy/prediction/params.py
+      - tabstudy/project/checks.py
+      - tabstudy/project/params_file.py
+      - tabstudy/reading/params.py
+      - tabstudy/reading/schema.py
+      - tabstudy/reduction/methods.py
+      - tabstudy/reduction/params.py
+      - tabstudy/reduction/scores.py
+      - tabstudy/scoring/formulas.py
+      - tabstudy/scoring/metrics.py
+      - tabstudy/scoring/names.py
+      - tabstudy/scoring/predictions.py
+      - tabstudy/splitting/folds.py
+      - tabstudy/splitting/params.py
+      - tabstudy/tuning/candidates.py
+      - tabstudy/tuning/params.py
+    params:
+      - params.yaml:
+    outs:
+      - data/checked.json
+
   split:
     desc: Hold out the test rows.
     cmd: python -m stages.split
     deps:
+      - data/checked.json
       - data/clean.parquet
       - data/schema.json
       - data/target.json
       - requirements.txt
       - stages/split.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/splitting/holdout.py
       - tabstudy/splitting/params.py
       - tabstudy/splitting/units.py
@@ -82,7 +167,14 @@ stages:
       - stages/audit.py
       - tabstudy/audit
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/features/params.py
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/predictions.py
@@ -105,7 +197,14 @@ stages:
       - requirements.txt
       - stages/tune.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/features/categorical.py
       - tabstudy/features/numeric.py
       - tabstudy/features/params.py
@@ -149,7 +248,14 @@ stages:
       - tabstudy/cleaning/replay.py
       - tabstudy/cleaning/steps.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/evaluation/decisions.py
       - tabstudy/evaluation/finalize.py
       - tabstudy/evaluation/params.py
@@ -197,7 +303,14 @@ stages:
       - tabstudy/cleaning/replay.py
       - tabstudy/cleaning/steps.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/evaluation/breakdown.py
       - tabstudy/evaluation/decisions.py
       - tabstudy/evaluation/evaluate.py
@@ -258,7 +371,14 @@ stages:
       - tabstudy/cleaning/replay.py
       - tabstudy/cleaning/steps.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/features/categorical.py
       - tabstudy/features/numeric.py
       - tabstudy/features/params.py
@@ -308,7 +428,14 @@ stages:
       - requirements.txt
       - stages/diagnose.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/diagnosis
       - tabstudy/exploration/ranking.py
       - tabstudy/features/categorical.py
@@ -352,7 +479,14 @@ stages:
       - requirements.txt
       - stages/explore.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/exploration
       - tabstudy/features/images.py
       - tabstudy/features/params.py
@@ -466,7 +600,14 @@ stages:
       - requirements.txt
       - stages/report.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/report
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=params.schema.json
 # breast_cancer: is a tumour malignant? 569 tumours, each with 30 measurements of its cell nuclei.
 # Data: Wolberg, Street and Mangasarian (UCI Wisconsin Diagnostic), as shipped with scikit-learn.
 #
@@ -125,7 +126,7 @@ tune:
   # Any scikit-learn scorer, or rmse, mae, log_loss or error_rate. With auto: roc_auc for two
   # classes, log_loss for more, rmse for a quantity.
   metric: auto
-  # Fewer are used where a class or the groups are too few.
+  # The folds of the cross-validation. Fewer where a class or the groups are too few.
   folds: 5
   # Repeats of the folds, shuffled anew. Steadies a small table.
   repeats: 1

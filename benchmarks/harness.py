@@ -3,9 +3,9 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from tabstudy.core import yaml12
 from tabstudy.core.text import aligned
@@ -26,11 +26,27 @@ ENVIRONMENT = os.environ | {
 }
 
 
-def run(folder: Path, *command: object, **settings: str) -> tuple[float, str]:
-    """The seconds that a command took, and what it printed."""
-    start = time.perf_counter()
+class Usage(NamedTuple):
+    seconds: float
+    # The peak of the largest process.
+    megabytes: int
+    printed: str
+
+
+# Started from a small process, since a child's peak memory counts what its parent held.
+METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.call(sys.argv[1:])
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - start, peak // 2 ** (20 if sys.platform == "darwin" else 10))
+sys.exit(code)
+"""
+
+
+def measure(folder: Path, *command: object, **settings: str) -> Usage:
     done = subprocess.run(
-        list(map(str, command)),
+        [sys.executable, "-c", METER, *map(str, command)],
         cwd=folder,
         env=ENVIRONMENT | settings,
         capture_output=True,
@@ -38,7 +54,15 @@ def run(folder: Path, *command: object, **settings: str) -> tuple[float, str]:
     )
     if done.returncode:
         sys.exit(done.stdout + done.stderr)
-    return time.perf_counter() - start, done.stdout
+    printed, _, reading = done.stdout.rstrip().rpartition("\n")
+    seconds, megabytes = reading.split()
+    return Usage(float(seconds), int(megabytes), printed)
+
+
+def run(folder: Path, *command: object, **settings: str) -> tuple[float, str]:
+    """The seconds that a command took, and what it printed."""
+    used = measure(folder, *command, **settings)
+    return used.seconds, used.printed
 
 
 def stages(folder: Path, *names: str) -> float:

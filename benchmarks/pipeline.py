@@ -1,17 +1,13 @@
-"""Ingest beside pandas, each whole study, and where `predict` spends its time."""
+"""Ingest beside pandas, and each whole study."""
 
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import DATA, run, set_params, show, stages
-from tabstudy.core.workers import use_one_thread
-from tabstudy.prediction.files import load_model, read_new
-from tabstudy.prediction.output import predict_in_batches
+from benchmarks.harness import run, set_params, show, stages
 from tabstudy.project.studies import study_files
 
 PANDAS = "import pandas; pandas.read_csv('data/raw/big.csv').to_parquet('pandas.parquet')"
@@ -50,24 +46,7 @@ def studies(folder: Path) -> None:
     show(["study", "first dvc repro", "second"], *rows)
 
 
-def predict(folder: Path) -> None:
-    source = DATA / "studies/Telco-Customer-Churn.csv"
-    run(folder, "tabstudy", "init", ".", "--data", source, "--target", "Churn")
-    run(folder, "dvc", "repro", "finalize")
-    pd.read_csv(source).sample(100_000, replace=True, random_state=0).to_csv(
-        folder / "new.csv", index=False
-    )
-    whole, _ = run(folder, "tabstudy", "predict", "new.csv", "--out", "out.csv")
-    use_one_thread()
-    model = load_model(folder / "models/model.joblib")
-    table, _ = model.prepare(read_new(model, folder / "new.csv"), "new.csv")
-    start = time.perf_counter()
-    predict_in_batches(model, table)
-    inside = time.perf_counter() - start
-    show(["predict 100,000 rows", "in the model", "share"], [whole, inside, inside / whole])
-
-
 if __name__ == "__main__":
-    for work in (ingest, studies, predict):
+    for work in (ingest, studies):
         with tempfile.TemporaryDirectory() as scratch:
             work(Path(scratch))

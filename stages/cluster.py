@@ -25,7 +25,7 @@ def main() -> None:
     write_tables("reports/cluster", found.tables)
     write_csv("plots/curves/elbow.csv", found.tables["elbow"])
     write_metrics("metrics/cluster.json", {"cluster": found.metrics})
-    save_figures("plots/cluster", cluster_figures(found, train[names], load_params(ImageParams)))
+    save_figures("plots/cluster", cluster_figures(found, load_params(ImageParams)))
 
 
 if __name__ == "__main__":

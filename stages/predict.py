@@ -19,7 +19,7 @@ def main() -> None:
     model, raw = load_object("models/model.joblib"), pd.read_parquet("data/unlabelled.parquet")
 
     predictions, warnings = predict_unlabelled(model, raw)
-    pairs = pair_with(load_params(PredictParams).compare_with, model, raw, predictions)
+    pairs = pair_with(load_params(PredictParams), model, raw, predictions)
 
     write_csv("data/predictions.csv", predictions, exact=True)
     write_csv("reports/predict/counts.csv", count_predictions(model, predictions))

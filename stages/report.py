@@ -8,21 +8,10 @@ from tabstudy.core.params import load_document
 from tabstudy.core.stage import run_stage
 from tabstudy.report.outputs import read_outputs
 from tabstudy.report.page import render_report
-from tabstudy.report.verdict import cautions, result
+from tabstudy.report.verdict import closing_lines
 
 MEASURED = ["ingest", "clean", "tune", "evaluate", "cluster", "pca"]
-TOLD = [
-    "clean",
-    "split",
-    "audit",
-    "explore",
-    "tune",
-    "evaluate",
-    "diagnose",
-    "predict",
-    "cluster",
-    "pca",
-]
+TOLD = [*MEASURED[1:], "split", "audit", "explore", "diagnose", "predict"]
 
 
 def main() -> None:
@@ -35,8 +24,7 @@ def main() -> None:
     page = render_report(outputs, target, schema["source"], notes, load_document())
 
     prepared("reports/report.html").write_text(page, encoding="utf-8", newline="\n")
-    warnings = [f"Beware: {caution}" for caution in cautions(outputs, target)]
-    print("", *result(outputs, target)[:2], *warnings, "Read reports/report.html.", sep="\n")
+    print("", *closing_lines(outputs, target), "The report is in reports/report.html.", sep="\n")
 
 
 if __name__ == "__main__":

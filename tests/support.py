@@ -86,6 +86,7 @@ class Project:
         """Just data and params, for running stages in this process."""
         (path / "data/raw").mkdir(parents=True)
         shutil.copy(ROOT / "dvc.yaml", path)
+        (path / "requirements.txt").touch()
         table.to_csv(path / "data/raw/table.csv", index=False)
         params = {
             "ingest": {"source": "data/raw/table.csv"},

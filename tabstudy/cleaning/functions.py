@@ -7,20 +7,18 @@ import pandas as pd
 from tabstudy.cleaning.steps import ColumnList, ColumnStep
 from tabstudy.columns.kinds import labels_or_text
 from tabstudy.core.errors import StudyError, first_line
+from tabstudy.core.params import option
 from tabstudy.objects.imports import resolve
 
 ROWS_CHECKED = 200
 
 
 class Function(ColumnList, ColumnStep):
-    """It takes a data frame of `columns`, or of all but the target, and `params`.
-
-    It returns a data frame of the same rows, whose columns are added or replace others.
-    """
+    """Runs your own function on a data frame of the columns, or of all but the target."""
 
     step: Literal["function"]
-    function: str
-    params: dict[str, Any] = {}
+    function: str = option(..., "Its import path. It returns the rows with new or changed columns.")
+    params: dict[str, Any] = option({}, "Passed to it.")
 
     def describe(self) -> str:
         return f"apply {self.function}"

@@ -4,26 +4,24 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from tabstudy.cleaning.expressions import evaluate, names_in
 from tabstudy.cleaning.steps import NewColumn, label_text
 from tabstudy.columns.kinds import as_floats, as_numbers, kind_of
 from tabstudy.core.errors import StudyError
-from tabstudy.core.params import Several
+from tabstudy.core.params import Several, option
 
 
 class History(NewColumn):
-    """Rows at the same time never see each other. Dates count in days."""
+    """Sums up an entity's earlier rows. Rows at the same time never see each other."""
 
     step: Literal["history"]
-    by: Several[str] = Field(min_length=1)
-    time: str
-    stat: Literal["count", "sum", "mean", "since_last"]
-    # The SQL expression to sum or average. For the others, only rows where it is true count.
-    of: str = "true"
-    # How long after its row's time a value becomes known.
-    delay: float = Field(default=0, ge=0)
+    by: Several[str] = option(..., "The columns that name the entity.", min_length=1)
+    time: str = option(..., "A date or number column. Dates count in days.")
+    stat: Literal["count", "sum", "mean", "since_last"] = option(..., "What to take of those rows.")
+    of: str = option("true", "The SQL expression to sum or average, or the rows that count.")
+    delay: float = option(0, "How long after its row's time a value becomes known.", ge=0)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

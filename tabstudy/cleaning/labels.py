@@ -10,7 +10,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core.errors import params_error, suggest
 from tabstudy.core.text import counted
 
-MOST_NUMBERED_CLASSES = 10
+MOST_NUMBERED_CLASSES, MOST_CLASSES = 10, 2000
 # One row to test and two to train, so that every fold's model has seen the class.
 FEWEST_IN_CLASS = 3
 AFFIRMATIVE = {"yes", "y", "true", "t", "1", "positive", "pos"}
@@ -47,6 +47,12 @@ def rare_classes(labels: pd.Series, column: str) -> list[Any]:
             f"{column!r} has {counted(len(counts), 'value')} in {counted(len(labels), 'row')}, and "
             f"{len(rare)} of them in fewer than {FEWEST_IN_CLASS} rows: too few to learn a class. "
             "Choose another column, gather more rows, or join classes with a recode step.",
+        )
+    if len(counts) - len(rare) > MOST_CLASSES:
+        raise params_error(
+            "target.column",
+            f"{column!r} has {len(counts):,} classes, past the limit of {MOST_CLASSES:,}. Choose "
+            "another column, or join classes with a recode step.",
         )
     return sorted(rare.index)
 

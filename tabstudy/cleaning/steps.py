@@ -6,19 +6,19 @@ from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from tabstudy.cleaning.expressions import evaluate, names_in
 from tabstudy.columns.kinds import as_floats, columns_of, kind_of
 from tabstudy.core.errors import StudyError
-from tabstudy.core.params import Label, Options, Several
+from tabstudy.core.params import Label, Options, Several, option
 from tabstudy.core.text import listing
 
 
 class BaseStep(Options):
     step: str
-    # The reason, shown in the ledger. `dvc exp run -S` drops comments inside lists, but not this.
-    why: str = ""
+    # `dvc exp run -S` drops comments inside lists, but not this.
+    why: str = option("", "The reason, shown in the ledger.")
 
     @abstractmethod
     def reads(self) -> list[str]:
@@ -52,14 +52,14 @@ class ColumnStep(BaseStep):
 class NewColumn(ColumnStep):
     """A step that makes one column out of those that it reads."""
 
-    name: str
+    name: str = option(..., "The column to make, or to replace.")
 
     def makes(self) -> list[str]:
         return [self.name]
 
 
 class Condition(RowStep):
-    where: str
+    where: str = option(..., "An SQL condition on one row.")
 
     def reads(self) -> list[str]:
         return names_in(self.where)
@@ -77,6 +77,8 @@ class Condition(RowStep):
 
 
 class Keep(Condition):
+    """Keeps the rows where a condition holds."""
+
     step: Literal["keep"]
 
     def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
@@ -84,6 +86,8 @@ class Keep(Condition):
 
 
 class Unlabelled(Condition):
+    """Sets aside the rows where a condition holds, to be predicted."""
+
     step: Literal["unlabelled"]
 
     def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
@@ -91,7 +95,7 @@ class Unlabelled(Condition):
 
 
 class ColumnList(BaseStep):
-    columns: Several[str] = []
+    columns: Several[str] = option([], "With [] all that the step can apply to.")
 
     def reads(self) -> list[str]:
         return self.columns
@@ -102,6 +106,8 @@ class ColumnList(BaseStep):
 
 
 class DropMissing(ColumnList, RowStep):
+    """Drops the rows with a missing cell. The target counts only if it is named."""
+
     step: Literal["drop_missing"]
 
     def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
@@ -111,6 +117,8 @@ class DropMissing(ColumnList, RowStep):
 
 
 class Deduplicate(ColumnList, RowStep):
+    """Keeps the first of the rows that agree in the columns."""
+
     step: Literal["deduplicate"]
 
     def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
@@ -118,8 +126,10 @@ class Deduplicate(ColumnList, RowStep):
 
 
 class MissingCodes(ColumnList, ColumnStep):
+    """Makes some values missing."""
+
     step: Literal["missing_codes"]
-    codes: Several[Label]
+    codes: Several[Label] = option(..., "The values that stand for a missing one.")
 
     def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
         changed = {}
@@ -132,13 +142,17 @@ class MissingCodes(ColumnList, ColumnStep):
 
 
 class Rule(Options):
-    old: Several[Label]
-    new: Label | None
+    """One replacement of a recode step."""
+
+    old: Several[Label] = option(..., "The values to replace.")
+    new: Label | None = option(..., "What they become. With null, missing.")
 
 
 class Recode(ColumnList, ColumnStep):
+    """Replaces values, in the named columns or in every category."""
+
     step: Literal["recode"]
-    rules: list[Rule] = Field(min_length=1)
+    rules: list[Rule] = option(..., "Each looks at the original values.", min_length=1)
 
     def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
         names = self.columns or columns_of(table, "category")
@@ -156,8 +170,10 @@ class Recode(ColumnList, ColumnStep):
 
 
 class Derive(NewColumn):
+    """Computes a column from others in the same row."""
+
     step: Literal["derive"]
-    expression: str
+    expression: str = option(..., "An SQL expression.")
 
     def reads(self) -> list[str]:
         return names_in(self.expression)
@@ -170,12 +186,12 @@ class Derive(NewColumn):
 
 
 class Bin(NewColumn):
-    """Each edge closes the bin below it, and the outer bins are open, so no value is lost."""
+    """Cuts a number into a category. The outer bins are open, so no value is lost."""
 
     step: Literal["bin"]
-    column: str
-    edges: list[float] = Field(min_length=1)
-    labels: list[str] = []
+    column: str = option(..., "The number column to cut.")
+    edges: list[float] = option(..., "Rising. Each closes the bin below it.", min_length=1)
+    labels: list[str] = option([], "One for each bin. With [] they are named by their edges.")
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -3,19 +3,19 @@
 from typing import Literal
 
 import pandas as pd
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
 from tabstudy.cleaning.steps import BaseStep, NewColumn
 from tabstudy.columns.kinds import labels_or_text
-from tabstudy.core.params import compiled
+from tabstudy.core.params import compiled, option
 
 
 class Extract(NewColumn):
-    """The first group of a regular expression's first match, or the match if it has no group."""
+    """Takes a part of a text."""
 
     step: Literal["extract"]
-    column: str
-    pattern: str
+    column: str = option(..., "The column to search.")
+    pattern: str = option(..., "A regular expression. Its first group is taken, or else its match.")
 
     @field_validator("pattern")
     @classmethod
@@ -40,11 +40,11 @@ class Extract(NewColumn):
 
 
 class SplitRows(BaseStep):
-    """A row for each entry of a cell. A row with no entry stays, with that cell missing."""
+    """Makes a row of each entry of a cell. A row with no entry stays, with that cell missing."""
 
     step: Literal["split_rows"]
-    column: str
-    separator: str = Field(min_length=1)
+    column: str = option(..., "The column of lists. Only in a study without a target.")
+    separator: str = option(..., "What stands between entries.", min_length=1)
 
     def reads(self) -> list[str]:
         return [self.column]

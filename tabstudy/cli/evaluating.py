@@ -6,7 +6,7 @@ from pathlib import Path
 from tabstudy.core.text import aligned
 from tabstudy.core.workers import use_one_thread
 from tabstudy.evaluation.later import score_file
-from tabstudy.prediction.files import load_model
+from tabstudy.prediction.loading import load_model
 
 
 def print_scores(model: Path, file: Path, by: str | None) -> None:

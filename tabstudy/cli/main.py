@@ -1,18 +1,17 @@
 """The commands and their options. Each imports the library as it runs, so --help is instant."""
 
-import sys
-import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-from tabstudy.core.errors import StudyError, plain_errors
+from tabstudy.core.errors import StudyError, plain_output
 
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
@@ -67,7 +66,13 @@ def init(
     sheet: Annotated[str | None, Option(help="A workbook's sheet, or a zip's file.")] = None,
     study: Annotated[str | None, Option(help="A ready-made study instead of --data.")] = None,
 ) -> None:
-    """Make a project for a table, or for a ready-made study."""
+    """Make a project for a table, or for a ready-made study.
+
+    \b
+      tabstudy init churn --data customers.csv --target Churn
+      tabstudy init prices --data sales.xlsx --sheet 2024 --target "Sale price"
+      tabstudy init galaxies --study galaxies
+    """
     from tabstudy.cli import setup
 
     reading = {
@@ -89,7 +94,12 @@ def init(
 
 @app.command()
 def use(name: Annotated[str, Argument(help="Such as galaxies.")]) -> None:
-    """Replace params.yaml with a ready-made study's."""
+    """Replace params.yaml with a ready-made study's.
+
+    \b
+      tabstudy use digits
+      dvc repro
+    """
     from tabstudy.project.studies import use_study
 
     use_study(name)
@@ -98,7 +108,12 @@ def use(name: Annotated[str, Argument(help="Such as galaxies.")]) -> None:
 
 @app.command()
 def upgrade() -> None:
-    """Move this project to the installed tabstudy, keeping your edits."""
+    """Move this project to the installed tabstudy, keeping your edits.
+
+    \b
+      tabstudy upgrade
+      dvc repro
+    """
     from tabstudy.project.upgrade import upgrade
 
     changes = upgrade()
@@ -114,7 +129,12 @@ def predict(
     ] = False,
     model: ModelOption = MODEL,
 ) -> None:
-    """Predict each row of a file."""
+    """Predict each row of a file.
+
+    \b
+      tabstudy predict new.csv --out predictions.csv
+      tabstudy predict new.xlsx --out reasons.csv --explain
+    """
     from tabstudy.cli.predicting import write_predictions
 
     write_predictions(model, file, out, explained=explain)
@@ -126,7 +146,12 @@ def evaluate(
     by: Annotated[str | None, Option(help="Also score each subgroup of this column.")] = None,
     model: ModelOption = MODEL,
 ) -> None:
-    """Score the frozen model on a later, labelled file."""
+    """Score the frozen model on a later, labelled file.
+
+    \b
+      tabstudy evaluate later.csv
+      tabstudy evaluate later.csv --by Contract
+    """
     from tabstudy.cli.evaluating import print_scores
 
     print_scores(model, file, by)
@@ -138,7 +163,12 @@ def compare(
     rev_b: Annotated[str, Argument(help="Another.")] = "workspace",
     test: Annotated[bool, Option("--test", help="Take the final look, at the test rows.")] = False,
 ) -> None:
-    """Say whether two runs really differ."""
+    """Say whether two runs really differ.
+
+    \b
+      tabstudy compare HEAD                 the last commit against the workspace
+      tabstudy compare HEAD trees --test    against an experiment, on the test rows
+    """
     from tabstudy.comparison.compare import compare
     from tabstudy.comparison.runs import Run
     from tabstudy.project.tools import require_project
@@ -148,8 +178,5 @@ def compare(
 
 
 def main() -> None:
-    if not sys.warnoptions:
-        warnings.simplefilter("ignore")
-    sys.path.insert(0, "")  # a saved model may hold the study's own code, from custom/
-    with plain_errors():
+    with plain_output():
         app()

@@ -1,6 +1,11 @@
 """`tabstudy init`: make the project, and say what was found, what was decided and what is next."""
 
+import os
 import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -54,4 +59,14 @@ def _print_list(title: str, lines: list[str]) -> None:
 
 
 def _print_next(folder: Path) -> None:
-    print("Next:", f"cd {shlex.quote(str(folder))}", "dvc repro", sep="\n  ")
+    steps = [f"cd {_quoted(folder)}", "dvc repro"]
+    scripts = Path(sysconfig.get_path("scripts"))
+    found = shutil.which("python")
+    if sys.prefix != sys.base_prefix and not (found and Path(found).parent.samefile(scripts)):
+        # DVC runs the stages with the first `python` on the PATH.
+        steps.insert(0, ("" if os.name == "nt" else "source ") + _quoted(scripts / "activate"))
+    print("Next:", *steps, sep="\n  ")
+
+
+def _quoted(path: Path) -> str:
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

@@ -8,21 +8,24 @@ import pandas as pd
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score, silhouette_score
 
-from tabstudy.clustering.algorithms import centres_of, find_clusters, size_param
+from tabstudy.clustering.algorithms import Clusterer, centres_of, size_param
 from tabstudy.clustering.params import ClusterParams
-from tabstudy.columns.kinds import as_floats, columns_of
+from tabstudy.columns.kinds import as_floats, beside, columns_of
 from tabstudy.columns.target import Target, colouring
 from tabstudy.core.errors import first_line, params_error
+from tabstudy.core.samples import sampled_rows
 from tabstudy.core.workers import parallel_map
 from tabstudy.features.params import FeatureParams
 from tabstudy.features.preprocessor import Preprocessor
 from tabstudy.features.recipes import plain_recipe
 
-SILHOUETTE_ROWS = 3000
+MOST_ROWS, SILHOUETTE_ROWS = 50_000, 3000
 
 
 @dataclass
 class Clustering:
+    # The rows that were clustered.
+    features: pd.DataFrame
     # Each row's place in two dimensions, and its cluster at each k that is drawn.
     plane: pd.DataFrame
     labels: dict[int, np.ndarray]
@@ -44,6 +47,8 @@ def cluster(
     params: ClusterParams,
     seed: int,
 ) -> Clustering:
+    """A big table's clusters are found and described on a sample. Its other rows are placed."""
+    everyone, train = train, train.iloc[sampled_rows(len(train), MOST_ROWS, seed)]
     target, y = colouring(train, target, params.compare_with, "cluster.compare_with")
     preprocessor = Preprocessor(plain_recipe(features, params.scale, params.steps), None, seed)
     try:
@@ -57,7 +62,10 @@ def cluster(
     if not size_param(params.estimator):
         drawn = tried = [params.k]
     results = dict(zip(tried, parallel_map(_fit, (X, params, seed), tried, "cluster"), strict=True))
-    labels, scores = results[params.k]
+    chosen, scores = results[params.k]
+    labels = chosen.labels
+    if len(train) < len(everyone):
+        scores = scores | {"sampled_rows": len(train)}
     whole = [{"k": 1, "inertia": X.var(axis=0).sum() * len(X)}] if len(tried) > 1 else []
     curve = pd.DataFrame(whole + [results[k][1] for k in reversed(tried)]).drop_duplicates("k")
 
@@ -74,13 +82,14 @@ def cluster(
         "elbow": curve,
         "centroids": _centroids(train[names], labels, preprocessor),
         "examples": _examples(train, X, labels, centres, params.examples),
-        "assignments": pd.DataFrame({"row": train.index + 1, "cluster": labels}),
+        "assignments": _assignments(everyone[names], train.index, chosen, preprocessor),
     }
     if agreement is not None:
         tables["agreement"] = agreement.add_prefix("class ").reset_index(names="cluster")
     return Clustering(
+        train[names],
         _plane(train[[] if params.steps else names], X, seed),
-        {k: results[k][0] for k in drawn},
+        {k: results[k][0].labels for k in drawn},
         params.k,
         pd.DataFrame(
             (centres - X.mean(axis=0)) / spread, range(1, len(centres) + 1), preprocessor.names_
@@ -92,17 +101,27 @@ def cluster(
     )
 
 
-def _fit(
-    shared: tuple[np.ndarray, ClusterParams, int], k: int
-) -> tuple[np.ndarray, dict[str, Any]]:
+def _fit(shared: tuple[np.ndarray, ClusterParams, int], k: int) -> tuple[Clusterer, dict[str, Any]]:
     X, params, seed = shared
-    labels = find_clusters(X, params.estimator, params.params, k, seed)
+    found = Clusterer(X, params.estimator, params.params, k, seed)
+    labels = found.labels
     rows = np.flatnonzero(labels)
     inertia = ((X[rows] - centres_of(X, labels)[labels[rows] - 1]) ** 2).sum()
-    rows = np.random.default_rng(seed).permutation(rows)[:SILHOUETTE_ROWS]
+    rows = rows[sampled_rows(len(rows), SILHOUETTE_ROWS, seed)]
     defined = 1 < len(np.unique(labels[rows])) < len(rows)
     silhouette = silhouette_score(X[rows], labels[rows]) if defined else np.nan
-    return labels, {"k": labels.max(), "inertia": inertia, "silhouette": silhouette}
+    return found, {"k": labels.max(), "inertia": inertia, "silhouette": silhouette}
+
+
+def _assignments(
+    table: pd.DataFrame, clustered: pd.Index, found: Clusterer, preprocessor: Preprocessor
+) -> pd.DataFrame:
+    rows, labels = clustered, found.labels
+    if len(rows) < len(table) and found.places_new_rows:
+        parts = (table.iloc[at : at + MOST_ROWS] for at in range(0, len(table), MOST_ROWS))
+        rows = table.index
+        labels = np.concatenate([found.place(preprocessor.transform(part)) for part in parts])
+    return pd.DataFrame({"row": rows + 1, "cluster": labels})
 
 
 def _plane(table: pd.DataFrame, X: np.ndarray, seed: int) -> pd.DataFrame:
@@ -128,7 +147,7 @@ def _centroids(table: pd.DataFrame, labels: np.ndarray, preprocessor: Preprocess
             tops = [text.top_words(weights[labels == label].mean(axis=0)) for label in found.index]
             found[name] = [" ".join(words.index[words > 0]) for words in tops]
     sizes = pd.Series(labels).groupby(labels).agg(cluster="first", rows="size")
-    return sizes.join(found, rsuffix=" (input)")
+    return beside(sizes, found)
 
 
 def _examples(
@@ -141,4 +160,4 @@ def _examples(
             rows[np.argsort(((X[rows] - centre) ** 2).sum(axis=1), kind="stable")[:count]]
         )
     places = pd.DataFrame({"cluster": labels, "row": train.index + 1}, train.index).iloc[nearest]
-    return places.join(train, rsuffix=" (input)")
+    return beside(places, train)

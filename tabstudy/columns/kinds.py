@@ -1,6 +1,6 @@
 """The four kinds of column. A table's dtypes carry them from stage to stage."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -9,15 +9,23 @@ Kind = Literal["number", "category", "text", "date"]
 
 
 def kind_of(column: pd.Series) -> Kind:
-    if isinstance(column.dtype, pd.CategoricalDtype) or pd.api.types.is_bool_dtype(column):
+    return _kind(column.dtype)
+
+
+def _kind(dtype: Any) -> Kind:
+    if isinstance(dtype, pd.CategoricalDtype) or dtype.kind == "b":
         return "category"
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return "date"
-    return "number" if pd.api.types.is_numeric_dtype(column) else "text"
+    return "date" if dtype.kind == "M" else "number" if dtype.kind in "iuf" else "text"
 
 
 def columns_of(table: pd.DataFrame, *kinds: Kind) -> list[str]:
-    return [str(name) for name, column in table.items() if kind_of(column) in kinds]
+    pairs = zip(table.columns.tolist(), table.dtypes, strict=True)
+    return [str(name) for name, dtype in pairs if _kind(dtype) in kinds]
+
+
+def beside(ours: pd.DataFrame, users: pd.DataFrame) -> pd.DataFrame:
+    """Add the user's columns to a table of results, marking those whose name is taken."""
+    return ours.join(users.rename(columns={name: f"{name} (input)" for name in ours}))
 
 
 def as_floats(columns: pd.DataFrame | pd.Series) -> np.ndarray:

@@ -12,6 +12,7 @@ from tabstudy.core import yaml12
 from tabstudy.core.errors import StudyError
 
 WORKSPACE = "workspace"
+READ_EVERY_SECTION = ("check", "report")
 
 
 class Run:
@@ -44,12 +45,15 @@ class Run:
     def params(self) -> dict[str, str]:
         """The params that the results came from. params.yaml may have been edited since."""
         used: dict[str, Any] = {}
-        for stage in self.document("dvc.lock")["stages"].values():
-            used |= stage.get("params", {}).get("params.yaml", {})
+        # After a run up to some stage, those beyond it still hold older params.
+        for name, stage in self.document("dvc.lock")["stages"].items():
+            if name not in READ_EVERY_SECTION:
+                used = stage.get("params", {}).get("params.yaml", {}) | used
         return dict(_flattened(used, ""))
 
     def is_stale(self) -> bool:
-        return self.params() != dict(_flattened(self.document("params.yaml"), ""))
+        written = dict(_flattened(self.document("params.yaml"), ""))
+        return any(written.get(key) != value for key, value in self.params().items())
 
 
 def _flattened(mapping: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,9 @@
 """Errors that the user can mend. They end a run with one message and no traceback."""
 
+import errno
+import io
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -40,15 +43,23 @@ def first_line(error: BaseException) -> str:
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
-    """Exit with the message alone. Any other exception is a bug, and keeps its traceback."""
+def plain_output() -> Iterator[None]:
+    """Show no warnings, and end with a message alone. Only a bug keeps its traceback."""
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot show every column's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
     except StudyError as error:
         sys.exit(str(error))
     except OSError as error:
+        if error.errno == errno.ENOSPC:
+            sys.exit("The disk is full. Free some space and run again.")
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"{place}{error.strerror or error}")
+    except MemoryError:
+        sys.exit("Out of memory. Set TABSTUDY_JOBS=1, or use fewer rows, columns or candidates.")
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         sys.exit(130)

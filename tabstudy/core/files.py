@@ -2,10 +2,12 @@
 
 import json
 import math
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +21,22 @@ def prepared(path: str | Path) -> Path:
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[str]]:
+    """Write a user's text file so that a failure leaves the old one as it was."""
+    is_device = path.exists() and not path.is_file()
+    place = prepared(path.resolve())
+    draft = path if is_device else place.with_name(f".{place.name}.{os.getpid()}.part")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as stream:
+            yield stream
+        if not is_device:
+            draft.replace(place)
+    finally:
+        if not is_device:
+            draft.unlink(missing_ok=True)
 
 
 def keep_folder(folder: str | Path) -> None:
@@ -63,19 +81,23 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def write_csv(path: str | Path, table: pd.DataFrame, *, exact: bool = False) -> None:
+def csv_text(table: pd.DataFrame, *, exact: bool = False, header: bool = True) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = table.copy(deep=False)
     for name, column in table.select_dtypes(["object", "string", "category"]).items():
         escaped = {cell: _as_text(cell) for cell in column.dropna().unique()}
         if any(cell is not text for cell, text in escaped.items()):
             safe[name] = column.astype(object).map(escaped)
-    safe.rename(columns=_as_text).to_csv(
-        prepared(path),
+    return safe.rename(columns=_as_text).to_csv(
         index=False,
+        header=header,
         lineterminator="\n",
         float_format=None if exact else f"%.{DIGITS}g",
     )
+
+
+def write_csv(path: str | Path, table: pd.DataFrame, *, exact: bool = False) -> None:
+    prepared(path).write_text(csv_text(table, exact=exact), encoding="utf-8", newline="")
 
 
 def write_tables(folder: str | Path, tables: Mapping[str, pd.DataFrame]) -> None:

@@ -20,6 +20,7 @@ from tabstudy.core import yaml12
 from tabstudy.core.errors import StudyError, params_error, suggest
 
 PARAMS_FILE = Path("params.yaml")
+MOST_SEED = 2**31 - 1
 Label = bool | int | float | str
 
 
@@ -27,15 +28,26 @@ def _as_list(value: Any) -> Any:
     return [] if value is None else value if isinstance(value, list) else [value]
 
 
+class _OrOne:
+    def __get_pydantic_json_schema__(self, core_schema: Any, handler: Any) -> dict[str, Any]:
+        listed = handler(core_schema)
+        return {"anyOf": [listed, listed["items"], {"type": "null"}]}
+
+
 T = TypeVar("T")
 # A list that may also be written as one bare value, as in `-S cluster.k=5`.
-Several = Annotated[list[T], BeforeValidator(_as_list)]
+Several = Annotated[list[T], BeforeValidator(_as_list), _OrOne()]
 
 
 class Options(BaseModel):
     """A mapping of params that refuses unknown keys."""
 
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+        json_schema_extra={"additionalProperties": False},
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -101,8 +113,12 @@ def load_params(model: type[S]) -> S:
     return parse_section(model, load_document())
 
 
-def load_seed() -> int:
-    seed = load_document().get("seed")
-    if type(seed) is not int or not 0 <= seed < 2**31:
-        raise params_error("seed", f"must be a whole number from 0 to {2**31 - 1}; got {seed!r}.")
+def parse_seed(document: Mapping[str, Any]) -> int:
+    seed = document.get("seed")
+    if type(seed) is not int or not 0 <= seed <= MOST_SEED:
+        raise params_error("seed", f"must be a whole number from 0 to {MOST_SEED}; got {seed!r}.")
     return seed
+
+
+def load_seed() -> int:
+    return parse_seed(load_document())

@@ -1,8 +1,8 @@
 """The frame around every stage script."""
 
 import gc
+import signal
 import sys
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -10,18 +10,17 @@ from typing import NoReturn
 import pandas as pd
 
 from tabstudy.core import yaml12
-from tabstudy.core.errors import plain_errors
+from tabstudy.core.errors import plain_output
 from tabstudy.core.files import keep_folder, prepared, write_csv
 from tabstudy.core.pin import check_pin
 from tabstudy.core.workers import use_one_thread
 
 
 def run_stage(main: Callable[[], None]) -> None:
-    if not sys.warnoptions:
-        warnings.simplefilter("ignore")
     gc.freeze()  # the collector would walk the imported libraries at each pass and at exit
     use_one_thread()
-    with plain_errors():
+    with plain_output():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         check_pin()
         main()
 

@@ -6,13 +6,18 @@ import signal
 import sys
 import threading
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
 from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Generic, Self, TypeVar
 
-from joblib import cpu_count
+import joblib
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -22,6 +27,9 @@ Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+# Only Linux forks safely.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+MOST_JOBS = 61  # as many as Windows can wait for
 _shared: Any = None
 
 
@@ -29,7 +37,7 @@ def job_count() -> int:
     """TABSTUDY_JOBS or else the CPUs that this process may use, within a container's limit."""
     setting = os.environ.get("TABSTUDY_JOBS")
     if not setting:
-        return int(cpu_count())
+        return min(joblib.cpu_count(), MOST_JOBS)
     if not setting.isdecimal() or int(setting) < 1:
         raise StudyError(f"TABSTUDY_JOBS must be a whole number of at least 1; got {setting!r}.")
     return int(setting)
@@ -51,6 +59,10 @@ def _start(shared: Any) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
+def _start_from_file(path: Path) -> None:
+    _start(joblib.load(path, mmap_mode="c"))
+
+
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
@@ -62,45 +74,67 @@ def _run(function: Callable[[Any, Task], Result], task: Task) -> Result:
 
 
 class Workers(Generic[Shared]):
-    """A pool whose workers each hold `shared`. It starts at the first map that can use it."""
+    """A pool whose workers all see `shared`. It starts at the first work that can use it."""
 
     def __init__(self, shared: Shared) -> None:
-        self.shared = shared
+        self.shared, self.count = shared, job_count()
         self._pool: ProcessPoolExecutor | None = None
+        self._scratch = ExitStack()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        if self._pool:
-            for worker in multiprocessing.active_children() if failure else ():
-                worker.kill()
-            self._pool.shutdown(cancel_futures=True)
+        with self._scratch:
+            if self._pool:
+                for worker in multiprocessing.active_children() if failure else ():
+                    worker.kill()
+                self._pool.shutdown(cancel_futures=True)
 
     def map(
         self, function: Callable[[Shared, Task], Result], tasks: Sequence[Task], label: str
     ) -> Iterator[Result]:
-        """Yield `function(shared, task)` in order, with a progress bar on a terminal."""
+        """Yield `function(shared, task)` in order."""
+        return with_progress(self._results(function, iter(tasks), len(tasks)), label, len(tasks))
+
+    def stream(
+        self, function: Callable[[Shared, Task], Result], tasks: Iterable[Task], label: str
+    ) -> Iterator[Result]:
+        """As `map`, but it holds only a few tasks at a time."""
+        return with_progress(self._results(function, iter(tasks), 2 * self.count), label, None)
+
+    def _results(
+        self, function: Callable[[Shared, Task], Result], tasks: Iterator[Task], ahead: int
+    ) -> Iterator[Result]:
+        first = list(islice(tasks, ahead))
+        if not self._pool and min(self.count, len(first)) <= 1:
+            yield from map(partial(function, self.shared), chain(first, tasks))
+            return
+        self._pool = pool = self._pool or self._start_pool()
         try:
-            results = self._submit(function, tasks)
-            yield from tqdm(results, label, len(tasks), leave=False, disable=None, delay=1)
+            running = deque(pool.submit(_run, function, task) for task in first)
+            while running:
+                running.extend(pool.submit(_run, function, task) for task in islice(tasks, 1))
+                yield running.popleft().result()
         except BrokenProcessPool as error:
             raise StudyError(
                 "A worker process was killed, perhaps for lack of memory. "
                 "Run again, with TABSTUDY_JOBS=1 if it recurs."
             ) from error
 
-    def _submit(
-        self, function: Callable[[Shared, Task], Result], tasks: Sequence[Task]
-    ) -> Iterator[Result]:
-        if not self._pool:
-            jobs = job_count()
-            if min(jobs, len(tasks)) <= 1:
-                return map(partial(function, self.shared), tasks)
-            # A forked worker shares the data and imports nothing. Only Linux forks safely.
-            context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-            self._pool = ProcessPoolExecutor(jobs, context, _start, (self.shared,))
-        return self._pool.map(partial(_run, function), tasks)
+    def _start_pool(self) -> ProcessPoolExecutor:
+        """A forked worker inherits the data. Any other maps it from one file."""
+        context = multiprocessing.get_context(START_METHOD)
+        if START_METHOD == "fork":
+            return ProcessPoolExecutor(self.count, context, _start, (self.shared,))
+        folder = self._scratch.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        joblib.dump(self.shared, path := Path(folder, "shared"))
+        return ProcessPoolExecutor(self.count, context, _start_from_file, (path,))
+
+
+def with_progress(results: Iterable[Result], label: str, total: int | None) -> Iterator[Result]:
+    """The bar shows only on a terminal, and only for work that takes a while."""
+    return iter(tqdm(results, label, total, leave=False, disable=None, delay=1))
 
 
 def parallel_map(

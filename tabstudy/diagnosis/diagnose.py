@@ -29,6 +29,8 @@ class Diagnosis:
     trees: dict[str, TreeNode]
     tables: dict[str, pd.DataFrame]
     notes: list[str]
+    # The size of the sample behind each table that left some rows out.
+    samples: dict[str, int]
 
     @property
     def first_learning_curve(self) -> pd.DataFrame:
@@ -87,6 +89,7 @@ def diagnose(
             "weakest_slices": mistakes.weakest_slices(problem.features, out_of_fold, target),
         },
         notes,
+        _samples(problem, held, params.max_rows),
     )
     diagnosis.tables |= learning.epoch_tables(problem, best)
     if params.reference in best:
@@ -99,3 +102,14 @@ def diagnose(
         tested = table["model"].isin(table.dropna(subset="std_error")["model"])
         diagnosis.tables["inference"] = table[tested].drop(columns=["predicts", "scaled"])
     return diagnosis
+
+
+def _samples(problem: Problem, held: list[effects.Held], max_rows: int) -> dict[str, int]:
+    trained = max(len(fold.train) for fold in problem.folds)
+    validated = max(len(fold.valid) for fold in problem.folds)
+    sizes = {
+        "refits": (max_rows, trained),
+        "permutation_importance": (effects.MOST_ROWS * effects.MOST_FOLDS // len(held), validated),
+        "partial_dependence": (effects.CURVE_ROWS, len(held[-1][2])),
+    }
+    return {name: used for name, (used, offered) in sizes.items() if used < offered}

@@ -14,6 +14,7 @@ from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.prediction.predictor import Fitted, Predictor
 
 MOST_FOLDS, MOST_ROWS, MOST_COLUMNS, SHUFFLES = 3, 1500, 60, 3
+MOST_REFITTED_ROWS = 50_000
 CURVES, CURVE_POINTS, CURVE_ROWS = 6, 12, 300
 # A fold's own winner, with that fold's held-out features and truth.
 Held = tuple[Predictor, pd.DataFrame, np.ndarray]
@@ -21,18 +22,32 @@ Held = tuple[Predictor, pd.DataFrame, np.ndarray]
 
 def fold_winners(problem: Problem, winner: Predictor, best: Mapping[str, Candidate]) -> list[Held]:
     """On rows that it was trained on, a model would look to need the columns that it memorised."""
-    folds = [at for at, fold in enumerate(problem.folds) if not fold.repeat][-MOST_FOLDS:]
-    members = {name: replace(best[name], kept=True) for name in winner.weights}
-    with Fitter(problem, "diagnose") as fitter:  # fold models that tune kept come from the cache
-        fits = fitter.fit(list(members.values()), folds)
+    folds = [at for at, fold in enumerate(problem.folds) if not fold.repeat]
+    # A model with several pipelines is the average of its first folds' own.
+    averaged = [len(own.pipelines) for own in winner.members.values() if len(own.pipelines) > 1]
+    count = 1 if len(problem.y) > MOST_REFITTED_ROWS else MOST_FOLDS
+    folds = folds[: min(count, *averaged)] if averaged else folds[-count:]
+    refitted = {
+        name: replace(best[name], kept=True)
+        for name, own in winner.members.items()
+        if len(own.pipelines) == 1
+    }
+    with Fitter(problem, "diagnose") as fitter:
+        fits = fitter.fit(list(refitted.values()), folds)
+
+    def on_fold(name: str, at: int) -> Fitted:
+        own = winner.members[name]
+        found = (
+            fits[refitted[name]][at].model(own.rounds) if name in refitted else own.pipelines[at]
+        )
+        return replace(own, pipelines=[found])
+
     held = []
     for at in folds:
-        fitted = {
-            name: Fitted([fits[members[name]][at].model(own.rounds)], own.point, own.rounds)
-            for name, own in winner.members.items()
-        }
-        rows = np.random.default_rng(problem.seed).permutation(problem.folds[at].valid)[:MOST_ROWS]
-        held.append((replace(winner, members=fitted), problem.features.iloc[rows], problem.y[rows]))
+        predictor = replace(winner, members={name: on_fold(name, at) for name in winner.members})
+        rows = np.random.default_rng(problem.seed).permutation(problem.folds[at].valid)
+        rows = rows[: MOST_ROWS * MOST_FOLDS // len(folds)]
+        held.append((predictor, problem.features.iloc[rows], problem.y[rows]))
     return held
 
 

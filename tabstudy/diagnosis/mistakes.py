@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tabstudy.columns.kinds import columns_of
+from tabstudy.columns.kinds import beside, columns_of
 from tabstudy.columns.target import Target
 from tabstudy.exploration.ranking import slices_of
 from tabstudy.scoring.predictions import from_scored_table
@@ -18,7 +18,7 @@ def worst_errors(features: pd.DataFrame, out_of_fold: pd.DataFrame, target: Targ
     worst = np.argsort(-errors, kind="stable")[:WORST_ROWS]
     rows = out_of_fold.iloc[worst][["truth", "prediction"]].assign(error=errors[worst])
     rows.insert(0, "row", rows.index + 1)
-    return rows.join(features, rsuffix=" (input)")
+    return beside(rows, features)
 
 
 def weakest_slices(

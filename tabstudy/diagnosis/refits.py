@@ -21,7 +21,7 @@ SIDES = ["training", "training_spread", "validation", "validation_spread"]
 def _both_sides(problem: Problem, candidates: Sequence[Candidate], folds: list[Fold]) -> np.ndarray:
     """Scores by candidate, fold and side (training, validation). NaN where a fit fails."""
     joined = [Fold(fold.train, np.concatenate([fold.train, fold.valid])) for fold in folds]
-    with Fitter(replace(problem, folds=joined), "diagnose") as fitter:
+    with Fitter(problem.on_folds(joined), "diagnose") as fitter:
         results = fitter.fit(candidates, range(len(folds)))
     scores = np.full((len(candidates), len(folds), 2), np.nan)
     for position, candidate in enumerate(candidates):
@@ -111,7 +111,7 @@ def split_spread(
         sides = draw_holdout(units.numbers, labels, HELD_SHARE, seed)
         train, valid = (np.sort(rng.permutation(rows)[:max_rows]) for rows in sides)
         folds.append(Fold(train, valid))
-    with Fitter(replace(problem, folds=folds), "diagnose") as fitter:
+    with Fitter(problem.on_folds(folds), "diagnose") as fitter:
         results = fitter.fit(candidates, range(len(folds)))
     rows = [
         (candidate.model, at + 1, fit.scores[0])

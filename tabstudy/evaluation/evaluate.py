@@ -67,7 +67,7 @@ def evaluate(
     target = model.target
     held_y, held = from_scored_table(out_of_fold, target)
     if len(test):
-        y, found = target.encode(test), model.predictor.predict(test)
+        y, found = target.encode(test), model.predictor.predict_in_parallel(test)
     else:
         y, found, units = held_y, held, units.loc[out_of_fold.index]
     decided = model.decide(found)

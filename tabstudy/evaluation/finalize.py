@@ -33,8 +33,7 @@ def finalize(
     params: EvaluateParams,
 ) -> Model:
     y, found = from_scored_table(out_of_fold, target)
-    if target.task != "binary" and params.threshold != 0.5:
-        raise params_error("evaluate.threshold", "a threshold needs two classes. Set it to 0.5.")
+    params.check_suits(target.task)
     features = tuned.winner.features
     if target.column in schema.names and target.column in plan_replay(steps, features)[1]:
         raise params_error(

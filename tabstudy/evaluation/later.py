@@ -14,8 +14,9 @@ from tabstudy.exploration.ranking import MOST_LEVELS, slices_of
 from tabstudy.prediction.drift import drift_warnings
 from tabstudy.prediction.files import read_new
 from tabstudy.prediction.model import Model
-from tabstudy.reading.cells import Cells
-from tabstudy.reading.columns import ColumnReader, Conventions
+from tabstudy.reading.cells import Cells, Conventions
+from tabstudy.reading.columns import ColumnReader
+from tabstudy.reading.ingest import read_in_one
 
 SEED = 0
 
@@ -28,10 +29,11 @@ class LaterScores:
 
 
 def score_file(model: Model, path: Path, by: str | None) -> LaterScores:
-    cells, target = read_new(model, path), model.target
+    (cells,), target = read_new(model, path, read_in_one), model.target
     groups = [name for name in model.groups if name in cells.columns]
     wanted = [*model.predictor.features, target.column, *groups]
-    table, warnings = model.cleaned(cells, wanted, str(path), conditions=True)
+    table, strays = model.cleaned(cells, wanted, str(path), conditions=True)
+    warnings = list(map(str, strays))
     if dropped := cells.rows - len(table):
         warnings.append(f"Left out {counted(dropped, 'row')}, as the study's cleaning does.")
     labels = table[target.column]
@@ -48,7 +50,7 @@ def score_file(model: Model, path: Path, by: str | None) -> LaterScores:
     if table.empty:
         raise StudyError(" ".join([f"{path} has no row that can be scored.", *warnings]))
 
-    y, found = target.encode(table), model.decide(model.predictor.predict(table))
+    y, found = target.encode(table), model.decide(model.predictor.predict_in_parallel(table))
     units = table.groupby(groups, dropna=False).ngroup().to_numpy() if groups else np.arange(len(y))
     subsets = {"All rows": np.arange(len(y))}
     if by:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tabstudy.core.errors import params_error
 from tabstudy.core.params import Section, option
 
 
@@ -25,3 +26,9 @@ class EvaluateParams(Section):
     coverage: float = option(
         0.9, "The share of true values that a regression's intervals should hold.", gt=0, lt=1
     )
+
+    def check_suits(self, task: str) -> None:
+        if task != "binary" and self.threshold != 0.5:
+            raise params_error(
+                "evaluate.threshold", "a threshold needs two classes. Set it to 0.5."
+            )

@@ -12,8 +12,10 @@ Scale = Literal["auto", "none", "standard", "minmax", "shared", "robust", "quant
 
 
 class Component(Options):
-    estimator: str
-    params: dict[str, Any] = {}
+    """Any object that follows scikit-learn's conventions."""
+
+    estimator: str = option(..., "Its import path.")
+    params: dict[str, Any] = option({}, "Passed to it.")
 
 
 class TextParams(Options):

@@ -1,5 +1,6 @@
 """Turn a table's columns into the matrix that a model takes."""
 
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,10 @@ from tabstudy.features.recipes import Recipe
 from tabstudy.features.text import TextEncoder
 from tabstudy.objects.imports import build
 
+# With more number columns than this, it pays to forget those that a selector drops.
+WIDE = 100
 Matrix = Any  # a NumPy array or, with a column for each word, a SciPy sparse matrix
+Texts = dict[str, tuple[TextEncoder, Matrix]]
 
 
 class Preprocessor(TransformerMixin, BaseEstimator):
@@ -33,17 +37,22 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         self.fit_transform(table, y)
         return self
 
-    def fit_transform(self, table: pd.DataFrame, y: np.ndarray | None = None) -> Matrix:
-        recipe = self.recipe
+    def fit_transform(
+        self, table: pd.DataFrame, y: np.ndarray | None = None, texts: Texts | None = None
+    ) -> Matrix:
+        """`texts` keeps the encoded text of these rows, for the next recipe that wants it."""
+        recipe, texts = self.recipe, {} if texts is None else texts
         self.numbers_, self.dates_ = columns_of(table, "number"), columns_of(table, "date")
         self.categories_ = {
             name: CategoryEncoder(table[name], recipe.max_levels, reference=recipe.reference)
             for name in columns_of(table, "category")
         }
-        self.texts_ = {
-            name: TextEncoder(recipe.text, words=recipe.words, seed=self.seed)
-            for name in columns_of(table, "text")
-        }
+        keys = {name: repr((name, recipe.text, recipe.words)) for name in columns_of(table, "text")}
+        for name, key in keys.items():
+            if key not in texts:
+                encoder = TextEncoder(recipe.text, words=recipe.words, seed=self.seed)
+                texts[key] = encoder, encoder.fit_transform(table[name])
+        self.texts_ = {name: texts[key][0] for name, key in keys.items()}
         codes = self._codes(table)
         summaries = {
             name: encoder.fit_summaries(codes[name], y, self.task, self.seed)
@@ -53,8 +62,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         self.imputer_ = Imputer(numbers) if recipe.impute else None
         numbers, marks = self._impute(numbers)
         self.scaler_ = Scaler(numbers, recipe.scale)
-        words = [encoder.fit_transform(table[name]) for name, encoder in self.texts_.items()]
-        matrix = self._join(numbers, marks, codes, words)
+        matrix = self._join(numbers, marks, codes, [texts[key][1] for key in keys.values()])
         self._name_columns({name: found.shape[1] for name, found in summaries.items()})
         self.steps_ = []
         for component in recipe.steps:
@@ -62,6 +70,8 @@ class Preprocessor(TransformerMixin, BaseEstimator):
             matrix = step.fit_transform(matrix, y)
             self.steps_.append(step)
             self._rename_columns(step, matrix.shape[1])
+        if self.imputer_ and self.steps_ and _selects(self.steps_[0]) and len(self.numbers_) > WIDE:
+            self._forget_unselected(self.imputer_)
         return matrix
 
     def transform(self, table: pd.DataFrame) -> Matrix:
@@ -84,6 +94,19 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         for step in self.steps_:
             centre, spread = centre[step.get_support()], spread[step.get_support()]
         return centre, spread
+
+    def _forget_unselected(self, imputer: Imputer) -> None:
+        """New rows of a wide table then cost no more than its selected columns."""
+        support, scaled = self.steps_[0].get_support(), len(imputer.medians)
+        marks = slice(scaled, scaled + len(imputer.marked))
+        needed = support[:scaled].copy()
+        needed[imputer.marked[support[marks]]] = needed[len(self.numbers_) :] = True
+        made = np.ones_like(support)
+        made[:scaled], made[marks] = needed, needed[imputer.marked]
+        self.numbers_ = list(compress(self.numbers_, needed))
+        imputer.keep(needed)
+        self.scaler_.keep(needed)
+        self.steps_[0] = Picked(support[made])
 
     def _codes(self, table: pd.DataFrame) -> dict[str, np.ndarray]:
         return {name: encoder.codes(table[name]) for name, encoder in self.categories_.items()}
@@ -130,6 +153,19 @@ class Preprocessor(TransformerMixin, BaseEstimator):
             self.names_ = [self.names_[at] for at in kept]
         elif not isinstance(step, OneToOneFeatureMixin):
             self.sources_ = self.names_ = [f"{type(step).__name__} {at + 1}" for at in range(width)]
+
+
+class Picked:
+    """What is left of a fitted selector."""
+
+    def __init__(self, support: np.ndarray) -> None:
+        self.support, self.n_features_in_ = support, len(support)
+
+    def get_support(self) -> np.ndarray:
+        return self.support
+
+    def transform(self, matrix: Matrix) -> Matrix:
+        return matrix[:, self.support]
 
 
 def _selects(step: Any) -> bool:

@@ -50,6 +50,11 @@ class Recipe:
     # Whether a category's commonest level gets no column, so that the others are told against it.
     reference: bool = False
 
+    @property
+    def label(self) -> tuple[bool, bool, str]:
+        """A quick stand-in for the whole, to sort by."""
+        return self.words, self.impute, self.scale
+
 
 def is_unpenalised(estimator: Any) -> bool:
     """Plain least squares or logistic regression, whose estimates have standard errors."""

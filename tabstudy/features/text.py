@@ -36,6 +36,10 @@ class TextEncoder:
         except ValueError:  # no word is left, so the column says nothing
             return self.transform(column)
         vars(self.vectorizer).pop("_stop_words_id", None)  # a memory address, new on each run
+        # NumPy's integers take several times as long to pickle as Python's.
+        self.vectorizer.vocabulary_ = {
+            word: int(at) for word, at in self.vectorizer.vocabulary_.items()
+        }
         self.names = self.vectorizer.get_feature_names_out().tolist()
         if not self.words and min(weights.shape) > self.params.components:
             lsa = TruncatedSVD(self.params.components, random_state=self.seed).fit(weights)

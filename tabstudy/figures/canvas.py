@@ -4,6 +4,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +82,25 @@ def panels(
     for spare in axes[count:]:
         spare.remove()
     return figure, axes[:count]
+
+
+def noted(drawings: dict[str, Drawing], names: tuple[str, ...], note: str) -> dict[str, Drawing]:
+    """Put a note, such as the size of a sample, under the titles of the figures so named."""
+    return {
+        name: partial(_with_note, drawing, note) if note and name.startswith(names) else drawing
+        for name, drawing in drawings.items()
+    }
+
+
+def sample_note(rows: int, most: int, doing: str) -> str:
+    return f"{doing} a sample of {most:,} rows" if rows > most else ""
+
+
+def _with_note(drawing: Drawing, note: str) -> Figure:
+    figure = drawing()
+    figure.suptitle(f"{figure.get_suptitle()}\n({note})")
+    figure.set_figheight(figure.get_figheight() + 0.22)
+    return figure
 
 
 def legend_below(figure: Figure, entries: list[tuple[Any, str]], title: str | None = None) -> None:

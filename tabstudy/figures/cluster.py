@@ -10,15 +10,23 @@ from tabstudy.clustering.cluster import SILHOUETTE_ROWS, Clustering
 from tabstudy.columns.target import Target
 from tabstudy.features.images import ImageParams
 from tabstudy.figures import charts
-from tabstudy.figures.canvas import BLUE, GREY, ORANGE, Drawing, legend_below, panels, short, single
+from tabstudy.figures.canvas import (
+    BLUE,
+    GREY,
+    ORANGE,
+    Drawing,
+    legend_below,
+    noted,
+    panels,
+    short,
+    single,
+)
 from tabstudy.figures.gallery import MOST_IMAGES, gallery
 
 MOST_SHOWN, MANY = 45, 8
 
 
-def cluster_figures(
-    found: Clustering, features: pd.DataFrame, images: ImageParams
-) -> dict[str, Drawing]:
+def cluster_figures(found: Clustering, images: ImageParams) -> dict[str, Drawing]:
     target, y = found.beside
     centroids = found.tables["centroids"]
     sizes = centroids["rows"].set_axis(
@@ -32,7 +40,7 @@ def cluster_figures(
     if target.exists:
         drawings["beside_target"] = partial(_beside_target, found, y, target)
     if images.shape:
-        pictures, labels = images.pictures_of(features), found.labels[found.k]
+        pictures, labels = images.pictures_of(found.features), found.labels[found.k]
         means = np.array(
             [pictures[labels == at].mean(axis=0) for at in centroids["cluster"][:MOST_IMAGES]]
         )
@@ -53,7 +61,8 @@ def cluster_figures(
             (target.column, "Cluster", "Rows"),
             ",.0f",
         )
-    return drawings
+    sample = f"from a sample of {len(y):,} rows" if "sampled_rows" in found.metrics else ""
+    return noted(drawings, ("sizes", "gallery", "centres", "elbow", "agreement"), sample)
 
 
 def _sizes_beside(agreement: pd.DataFrame, column: str) -> Figure:

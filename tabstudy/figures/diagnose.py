@@ -18,6 +18,7 @@ from tabstudy.figures.canvas import (
     capital,
     colour,
     legend_below,
+    noted,
     panels,
     short,
     single,
@@ -72,6 +73,9 @@ def diagnosis_figures(
         drawings[f"coefficients_{name}"] = partial(_coefficients, table, name, target)
     for name, root in found.trees.items():
         drawings[f"tree_{name}"] = partial(draw_tree, root, name, target)
+    for name, rows in found.samples.items():
+        names = ("learning_curves", "split_spread", "validation_") if name == "refits" else (name,)
+        drawings = noted(drawings, names, f"from samples of {rows:,} rows")
     return drawings
 
 

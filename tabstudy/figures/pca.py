@@ -11,10 +11,21 @@ from matplotlib.ticker import PercentFormatter
 from tabstudy.columns.target import Target
 from tabstudy.features.images import ImageParams
 from tabstudy.figures import charts
-from tabstudy.figures.canvas import BLUE, ORANGE, Drawing, legend_below, panels, short, single
+from tabstudy.figures.canvas import (
+    BLUE,
+    ORANGE,
+    Drawing,
+    legend_below,
+    noted,
+    panels,
+    sample_note,
+    short,
+    single,
+)
 from tabstudy.figures.gallery import gallery
 from tabstudy.figures.reductions import comparison_figures
 from tabstudy.reduction.components import Components
+from tabstudy.reduction.distortion import MOST_PAIRED_ROWS
 from tabstudy.reduction.params import LABELS
 from tabstudy.reduction.scores import UNREDUCED
 
@@ -40,7 +51,14 @@ def pca_figures(found: Components, images: ImageParams) -> dict[str, Drawing]:
     if "topics" in found.tables:
         for at, (_, topics) in enumerate(found.tables["topics"].groupby("column", sort=False), 1):
             drawings[f"topics_{at}"] = partial(_topics, topics)
-    return drawings | comparison_figures(found.tables, found.metric)
+    drawings |= comparison_figures(found.tables, found.metric)
+    for starts, note in {
+        ("plane",): sample_note(found.rows, len(found.plane), "from"),
+        ("scores", "reconstruction"): sample_note(*found.fold_rows, "each fold on"),
+        ("distortion",): sample_note(found.rows, MOST_PAIRED_ROWS, "measured on"),
+    }.items():
+        drawings = noted(drawings, starts, note)
+    return drawings
 
 
 def _rebuilt(rebuilt: dict[tuple[str, int], np.ndarray], images: ImageParams) -> Figure:
@@ -99,9 +117,9 @@ def _loadings(loadings: pd.DataFrame, *, shares: bool) -> Figure:
 
 
 def _plane(plane: pd.DataFrame, target: Target, y: np.ndarray) -> Figure:
-    rows, sample = charts.sampled(len(y))
+    rows, _ = charts.sampled(len(y))
     colours = f", coloured by {short(target.column)}" if target.exists else ""
-    figure, axes = single(f"{len(y):,} training rows in two dimensions{colours}{sample}", 6.4, 5)
+    figure, axes = single(f"Training rows in two dimensions{colours}", 6.4, 5)
     charts.target_key(
         figure, charts.scatter_target(axes, plane.to_numpy()[rows], y[rows], target), target, axes
     )
@@ -110,7 +128,6 @@ def _plane(plane: pd.DataFrame, target: Target, y: np.ndarray) -> Figure:
 
 
 def _clusters(plane: pd.DataFrame, labels: np.ndarray) -> Figure:
-    rows, sample = charts.sampled(len(labels))
-    figure, axes = single(f"k-means in the plane, centres numbered{sample}", 6.4, 4.6)
-    charts.scatter_clusters(axes, plane, labels, rows)
+    figure, axes = single("k-means in the plane, centres numbered", 6.4, 4.6)
+    charts.scatter_clusters(axes, plane, labels, charts.sampled(len(labels))[0])
     return figure

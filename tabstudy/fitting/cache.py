@@ -32,10 +32,14 @@ def digest(*parts: object) -> str:
     return found.hexdigest()[:32]
 
 
-def _code_files() -> list[tuple[str, bytes]]:
+def library_code() -> list[str]:
     files = [file for folder in FITTING_CODE for file in sorted((LIBRARY / folder).glob("*.py"))]
-    own = [file for file in sorted(Path(USER_PACKAGE).rglob("*")) if file.suffix != ".pyc"]
-    return [(file.name, file.read_bytes()) for file in files + own if file.is_file()]
+    return [file.read_text(encoding="utf-8") for file in files]
+
+
+def user_code() -> dict[str, bytes]:
+    files = [file for file in sorted(Path(USER_PACKAGE).rglob("*")) if file.suffix != ".pyc"]
+    return {file.as_posix(): file.read_bytes() for file in files if file.is_file()}
 
 
 def _installed() -> list[str]:
@@ -53,7 +57,8 @@ class FitKeys:
             problem.target,
             problem.metric,
             problem.seed,
-            _code_files(),
+            library_code(),
+            user_code(),
             _installed(),
             (sys.version, platform.machine()),
         )

@@ -4,7 +4,7 @@ import pickle
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,12 @@ from tabstudy.fitting.problem import Candidate, Matrices, Problem
 from tabstudy.fitting.shortcuts import find_shortcut
 from tabstudy.learners.base import RoundLearner
 from tabstudy.scoring.predictions import Prediction, from_outputs, over_all_classes, predict
+
+# A fold, and groups of candidates to fit on it.
+FitTask = tuple[int, list[list[Candidate]]]
+# With more validation cells than this, the folds agree on where to stop, and the predictions of
+# earlier rounds would only fill the memory.
+MANY_CELLS, LAST_ROUNDS = 30_000, 7
 
 
 @dataclass
@@ -34,6 +40,9 @@ class FoldFit:
         """A fit that stopped sooner answers with its last round."""
         return rounds if rounds in self.scores else max(self.scores)
 
+    def scores_only(self) -> "FoldFit":
+        return replace(self, predictions={}, pickled=None)
+
     def model(self, rounds: int) -> tuple[Any, Any]:
         preprocessor, estimator = pickle.loads(self.pickled or b"")
         if rounds:
@@ -41,7 +50,7 @@ class FoldFit:
         return preprocessor, estimator
 
 
-def fit_groups(problem: Problem, task: tuple[int, Sequence[Sequence[Candidate]]]) -> list[FoldFit]:
+def fit_groups(problem: Problem, task: FitTask) -> list[FoldFit]:
     fold, groups = task
     with warnings.catch_warnings(action="ignore"):
         return [fit for group in groups for fit in _fit_group(problem, fold, group)]
@@ -53,7 +62,7 @@ def _fit_group(problem: Problem, fold: int, group: Sequence[Candidate]) -> list[
     if not group[0].kept and (shortcut := find_shortcut(estimators[0])):
         # If the shared fit fails, the plain way finds which candidates are at fault.
         with suppress(Exception), sklearn.config_context(assume_finite=True):
-            data = problem.matrices(fold, group[0].recipe)
+            data = problem.matrices(fold, group[0])
             results = shortcut.run([_by_code(found, problem) for found in estimators], data)
             return [_scored(problem, data, {0: _as_prediction(found, data)}) for found in results]
     return [_fit_or_fail(problem, fold, candidate) for candidate in group]
@@ -61,7 +70,7 @@ def _fit_group(problem: Problem, fold: int, group: Sequence[Candidate]) -> list[
 
 def _fit_or_fail(problem: Problem, fold: int, candidate: Candidate) -> FoldFit:
     try:
-        return _fit_plainly(problem, candidate, problem.matrices(fold, candidate.recipe))
+        return _fit_plainly(problem, candidate, problem.matrices(fold, candidate))
     except Exception as error:  # any estimator can fail in any way, and the others must go on
         return FoldFit(error=first_line(error))
 
@@ -69,13 +78,16 @@ def _fit_or_fail(problem: Problem, fold: int, candidate: Candidate) -> FoldFit:
 def _fit_plainly(problem: Problem, candidate: Candidate, data: Matrices) -> FoldFit:
     np.random.seed(problem.seed)  # for estimators that take no random_state
     estimator = _by_code(candidate.build(problem.seed), problem)
-    # Other candidates use these matrices next, and an estimator may write to its input.
-    X, valid_X = data.X.copy(), data.valid_X.copy()
+    # Other candidates use these matrices next, and another's estimator may write to its input.
+    is_ours = type(estimator).__module__.startswith("tabstudy.learners.")
+    X, valid_X = (matrix if is_ours else matrix.copy() for matrix in (data.X, data.valid_X))
     with warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always", ConvergenceWarning)
         if candidate.watched and isinstance(estimator, RoundLearner):
             path = estimator.fit_watching(X, data.y, valid_X, data.valid_y)
-            found = {at: _as_prediction(outputs, data) for at, outputs in path.items()}
+            many = len(data.valid_y) * max(data.classes, 1) > MANY_CELLS
+            rounds = list(path)[-LAST_ROUNDS:] if many else path
+            found = {at: _as_prediction(path[at], data) for at in rounds}
         else:
             estimator.fit(X, data.y.copy())
             found = {0: predict(estimator, valid_X, data.classes)} if len(data.valid_y) else {}

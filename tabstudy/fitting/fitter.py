@@ -1,13 +1,15 @@
 """Get the fits of candidates on folds: from the cache where it has them, else from workers."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from tabstudy.core.workers import Workers, job_count
+from tabstudy.core.workers import Workers
 from tabstudy.fitting.cache import FitCache, FitKeys, cache_folder
-from tabstudy.fitting.fits import FoldFit, fit_groups
+from tabstudy.fitting.fits import FitTask, FoldFit, fit_groups
 from tabstudy.fitting.problem import Candidate, Problem
+from tabstudy.fitting.remote import RemoteWorkers
 from tabstudy.fitting.shortcuts import find_shortcut
 
 # Enough tasks to keep the workers evenly busy, and few enough that sending them costs little.
@@ -19,7 +21,8 @@ class Fitter:
     def __init__(self, problem: Problem, label: str = "fitting") -> None:
         self.problem, self.label = problem, label
         self.computed = self.reused = 0
-        self._workers = Workers(problem)
+        address = os.environ.get("TABSTUDY_SCHEDULER")
+        self._workers = RemoteWorkers(problem, address) if address else Workers(problem)
         self._cache = FitCache(cache_folder())
         self._key = FitKeys(problem)
 
@@ -30,13 +33,18 @@ class Fitter:
         self._workers.__exit__(failure)
         self._cache.close()
 
+    def count_in(self, other: "Fitter") -> None:
+        self.computed += other.computed
+        self.reused += other.reused
+
     def fit(self, candidates: Sequence[Candidate], folds: Iterable[int]) -> Fits:
         folds = list(folds)
         wanted = {self._key(found, fold): (found, fold) for fold in folds for found in candidates}
         known = self._cache.load(wanted)
         self.reused += len(known)
-        tasks = self._tasks([job for key, job in wanted.items() if key not in known])
-        results = self._workers.map(fit_groups, tasks, self.label)
+        jobs = [job for key, job in wanted.items() if key not in known]
+        tasks = self._tasks(jobs) if jobs else []
+        results = self._workers.map(fit_groups, tasks, self.label) if jobs else iter(())
         for fits, (fold, groups) in zip(results, tasks, strict=True):
             keys = [self._key(candidate, fold) for group in groups for candidate in group]
             fresh = dict(zip(keys, fits, strict=True))
@@ -47,12 +55,13 @@ class Fitter:
             found: {fold: known[self._key(found, fold)] for fold in folds} for found in candidates
         }
 
-    def _tasks(self, jobs: list[tuple[Candidate, int]]) -> list[tuple[int, list[list[Candidate]]]]:
+    def _tasks(self, jobs: list[tuple[Candidate, int]]) -> list[FitTask]:
         families = {found: self._family(found) for found in {job[0] for job in jobs}}
         by_fold: dict[int, dict[object, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
-        for candidate, fold in jobs:
+        # Those that share a matrix follow one another, since a big one is not kept for long.
+        for candidate, fold in sorted(jobs, key=lambda job: (job[1], job[0].recipe.label)):
             by_fold[fold][families[candidate]].append(candidate)
-        size = max(1, sum(map(len, by_fold.values())) // (TASKS_PER_WORKER * job_count()))
+        size = max(1, sum(map(len, by_fold.values())) // (TASKS_PER_WORKER * self._workers.count))
         return [
             (fold, list(groups.values())[start : start + size])
             for fold, groups in by_fold.items()

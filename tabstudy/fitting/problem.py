@@ -1,5 +1,6 @@
 """The rows and folds that candidates are fitted on, and the candidates themselves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -7,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.columns.target import Target
-from tabstudy.features.preprocessor import Matrix, Preprocessor
+from tabstudy.features.preprocessor import Matrix, Preprocessor, Texts
 from tabstudy.features.recipes import Recipe
 from tabstudy.objects.imports import build
 from tabstudy.scoring.metrics import Metric
 from tabstudy.splitting.folds import Fold
+
+MOST_KEPT_CELLS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,21 +63,39 @@ class Problem:
     metric: Metric
     seed: int
     _ready: dict[tuple[int, str], Matrices] = field(default_factory=dict, init=False, repr=False)
+    _texts: dict[int, Texts] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def held_ratio(self) -> float:
         """Validation rows over training rows."""
         return float(np.mean([len(fold.valid) / len(fold.train) for fold in self.folds]))
 
-    def matrices(self, fold: int, recipe: Recipe) -> Matrices:
-        """Work goes fold by fold, so only the latest fold's matrices are kept."""
-        key = (fold, repr(recipe))
+    def on_folds(self, folds: Sequence[Fold]) -> "Problem":
+        """The same problem with other folds, and only the rows that they use."""
+        used = np.zeros(len(self.y), dtype=bool)
+        for fold in folds:
+            used[fold.train] = used[fold.valid] = True
+        place = used.cumsum() - 1
+        moved = [Fold(place[fold.train], place[fold.valid], fold.repeat) for fold in folds]
+        return replace(self, features=self.features[used], y=self.y[used], folds=moved)
+
+    def matrices(self, fold: int, candidate: Candidate) -> Matrices:
+        """Work goes fold by fold, so only the latest fold's matrices are kept, or the last one."""
+        recipe, features = candidate.recipe, self.features
+        if blind := candidate.estimator.startswith("sklearn.dummy."):
+            recipe, features = replace(recipe, steps=()), features.iloc[:, :0]
+        key = (fold, repr((recipe, blind)))
         if key not in self._ready:
-            self._ready = {seen: found for seen, found in self._ready.items() if seen[0] == fold}
+            self._ready = {
+                seen: found
+                for seen, found in self._ready.items()
+                if seen[0] == fold and found.X.size <= MOST_KEPT_CELLS
+            }
+            self._texts = {fold: self._texts.get(fold, {})}
             train, valid, _ = self.folds[fold]
             preprocessor = Preprocessor(recipe, self.target.task, self.seed)
-            X = preprocessor.fit_transform(self.features.iloc[train], self.y[train])
-            valid_X = preprocessor.transform(self.features.iloc[valid]) if len(valid) else X[:0]
+            X = preprocessor.fit_transform(features.iloc[train], self.y[train], self._texts[fold])
+            valid_X = preprocessor.transform(features.iloc[valid]) if len(valid) else X[:0]
             self._ready[key] = Matrices(
                 preprocessor, X, self.y[train], valid_X, self.y[valid], len(self.target.classes)
             )

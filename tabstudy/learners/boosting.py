@@ -1,5 +1,6 @@
 """Gradient-boosted trees, by LightGBM."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,10 @@ from sklearn.base import is_classifier
 from sklearn.utils import Tags
 
 from tabstudy.learners.base import RoundClassifier, RoundLearner, RoundRegressor, checkpoints
+
+# On k times so many rows, one tree does the work of sqrt(k) rounds: less noise allows longer steps.
+PLAIN_ROWS, MOST_PACE, LONGEST_STEP = 50_000, 3.0, 0.4
+UNPACED_ROUNDS = 12
 
 
 class _Boosting(RoundLearner):
@@ -47,6 +52,7 @@ class _Boosting(RoundLearner):
         return settings | {
             "objective": objective if is_classifier(self) else "l2",
             "num_class": outputs,
+            "learning_rate": self.learning_rate * self.pace_,
             "min_data_in_leaf": min(self.min_data_in_leaf, max(1, rows // 20)),
             "min_data_in_bin": 1 if rows < 200 else 3,
             "bagging_freq": 1 if rows >= 20 else 0,
@@ -62,6 +68,8 @@ class _Boosting(RoundLearner):
         import lightgbm
 
         rows, outputs = targets.shape
+        pace = min(math.sqrt(rows / PLAIN_ROWS), MOST_PACE, LONGEST_STEP / self.learning_rate)
+        self.pace_ = max(pace, 1.0)
         settings = self._settings(rows, outputs)
         labels = targets[:, 0] if outputs == 1 else targets.argmax(axis=1)
         data = lightgbm.Dataset(X, labels, params=settings)
@@ -72,12 +80,16 @@ class _Boosting(RoundLearner):
         done, margins = 0, None
         first = min(self.rounds, max(1, round(0.5 / self.learning_rate)))
         for rounds in sorted({max(first, found) for found in checkpoints(self.rounds)}):
-            for _ in range(rounds - done):
+            for _ in range(self._trees(rounds) - done):
                 booster.update()
-            done = rounds
+            done = self._trees(rounds)
             if watched is not None:
                 margins = self._watched_margins()
             yield rounds, margins
+
+    def _trees(self, rounds: int) -> int:
+        """Each checkpoint must add a tree, or a watched fit would seem to have stalled."""
+        return min(rounds, UNPACED_ROUNDS + math.ceil((rounds - UNPACED_ROUNDS) / self.pace_))
 
     def _watched_margins(self) -> np.ndarray:
         seen = []
@@ -94,7 +106,9 @@ class _Boosting(RoundLearner):
         return logs if found.shape[1] > 1 else logs - np.log(np.maximum(1 - found, 1e-300))
 
     def stop_at(self, rounds: int) -> None:
-        self.booster_.model_from_string(self.booster_.model_to_string(num_iteration=rounds))
+        self.booster_.model_from_string(
+            self.booster_.model_to_string(num_iteration=self._trees(rounds))
+        )
         self.booster_.free_dataset()
 
     def _margins(self, X: Any) -> np.ndarray:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import logsumexp
 from sklearn.base import is_classifier
 from sklearn.utils import Tags
 
@@ -15,6 +14,8 @@ from tabstudy.learners.base import RoundClassifier, RoundLearner, RoundRegressor
 # Each round divides the L2 penalty on the summed loss by this.
 EASING = 10**0.5
 MOST_SOLVED_EXACTLY = 3000
+# Smaller probabilities would be subnormal numbers in single precision, which are very slow.
+LONGEST_ODDS = 40
 
 
 class PenaltyPath(RoundLearner):
@@ -79,12 +80,7 @@ class _Problem:
             solution = flat.reshape(shape) * step
             weights = solution[:-1]
             margins = X @ weights.astype(X.dtype) + solution[-1]
-            errors = residuals(margins, targets, classes=self.classes)
-            if not self.classes:
-                loss = (errors**2).sum() / 2
-            else:
-                norm = logsumexp(margins, axis=1) if shape[1] > 1 else np.logaddexp(0, margins)
-                loss = norm.sum() - (margins * targets).sum()
+            loss, errors = _loss(margins, targets, classes=self.classes)
             slope = np.vstack(
                 [X.T @ errors.astype(X.dtype) + penalty * weights, errors.sum(axis=0)]
             )
@@ -94,6 +90,23 @@ class _Problem:
         start = (self.solution / step).ravel()
         found = minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
         self.solution = found.x.reshape(shape) * step
+
+
+def _loss(margins: np.ndarray, targets: np.ndarray, *, classes: bool) -> tuple[float, np.ndarray]:
+    """The summed loss, and its gradient with respect to the margins, which are overwritten."""
+    if not classes or margins.shape[1] == 1:
+        errors = residuals(margins, targets, classes=classes)
+        if not classes:
+            return (errors**2).sum() / 2, errors
+        return np.logaddexp(0, margins).sum() - (margins * targets).sum(), errors
+    # With many classes this is most of a fit, so one exponential serves both.
+    margins -= margins.max(axis=1, keepdims=True)
+    observed = np.vdot(margins, targets)
+    odds = np.exp(np.maximum(margins, -LONGEST_ODDS, out=margins), out=margins)
+    totals = odds.sum(axis=1, keepdims=True)
+    odds /= totals
+    odds -= targets
+    return np.log(totals).sum() - observed, odds
 
 
 class _Linear(PenaltyPath):

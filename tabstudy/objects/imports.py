@@ -70,6 +70,15 @@ def build(path: str, params: Mapping[str, Any], seed: int, key: str) -> Any:
         raise params_error(key, f"cannot make {path} ({error}).") from error
 
 
+def check_values(estimator: Any, key: str) -> None:
+    """scikit-learn checks an estimator's values only as it starts to fit."""
+    try:
+        if hasattr(estimator, "_parameter_constraints"):
+            estimator._validate_params()
+    except ValueError as error:
+        raise params_error(key, str(error)) from error
+
+
 def _argument(value: Any, seed: int, key: str) -> Any:
     if isinstance(value, list):
         return [_argument(item, seed, key) for item in value]

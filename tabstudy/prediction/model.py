@@ -1,17 +1,22 @@
 """The object in models/model.joblib: raw columns in, predictions out."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import sklearn
 
 from tabstudy.cleaning.replay import plan_replay, replay
 from tabstudy.cleaning.steps import BaseStep
 from tabstudy.columns.target import Target
+from tabstudy.core.errors import StudyError
 from tabstudy.prediction.drift import Profile, drift_warnings
 from tabstudy.prediction.predictor import Predictor
 from tabstudy.reading.cells import Cells, from_frame
+from tabstudy.reading.columns import Strays
 from tabstudy.reading.schema import Schema
 from tabstudy.reading.tables import conform_table
 from tabstudy.scoring.predictions import Prediction
@@ -19,8 +24,20 @@ from tabstudy.scoring.predictions import Prediction
 FORMAT_VERSION = 1
 
 
+def check_versions(format_version: int, versions: Mapping[str, str]) -> None:
+    if format_version > FORMAT_VERSION:
+        raise StudyError(f"This model needs tabstudy {versions['tabstudy']} or later.")
+    if (wanted := versions["scikit-learn"]) != sklearn.__version__:
+        raise StudyError(
+            f"This model was saved under scikit-learn {wanted}, and could predict otherwise under "
+            f"the installed {sklearn.__version__}. Run `pip install scikit-learn=={wanted}`, or "
+            "train it again with `tabstudy upgrade` and `dvc repro`."
+        )
+
+
 @dataclass(repr=False)
 class Model:
+    # These two stay first, where `load_model` reads them without unpickling the rest.
     format_version: int
     versions: dict[str, str]
     schema: Schema
@@ -36,6 +53,10 @@ class Model:
     profiles: dict[str, Profile]
     identifiers: list[str]
     groups: list[str]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_versions(state["format_version"], state["versions"])
+        vars(self).update(state)
 
     def __repr__(self) -> str:
         return f"<tabstudy model: {self.predictor.name}, predicting {self.target.column!r}>"
@@ -62,20 +83,19 @@ class Model:
     def bounds(self, values: np.ndarray) -> np.ndarray:
         return values[:, None] + [-self.margin, self.margin]
 
+    def inputs(self, wanted: list[str], *, conditions: bool = False) -> list[str]:
+        """The raw columns that the wanted ones are made from."""
+        needed = plan_replay(self.steps, wanted, conditions=conditions)[1]
+        return [name for name in self.schema.names if name in needed]
+
     def cleaned(
         self, cells: Cells, wanted: list[str], source: str, *, conditions: bool = False
-    ) -> tuple[pd.DataFrame, list[str]]:
-        """Make the wanted columns from just the raw ones that they need, with any notes."""
-        plan, needed = plan_replay(self.steps, wanted, conditions=conditions)
-        inputs = [name for name in self.schema.names if name in needed]
+    ) -> tuple[pd.DataFrame, list[Strays]]:
+        """Read and clean new rows as the study's were."""
+        inputs = self.inputs(wanted, conditions=conditions)
         cells.require(inputs, source)
-        raw, notes = conform_table(cells, self.schema, inputs)
-        return replay(plan, raw), notes
-
-    def prepare(self, cells: Cells, source: str) -> tuple[pd.DataFrame, list[str]]:
-        """Read and clean new rows as the study's were, with warnings about them."""
-        table, notes = self.cleaned(cells, self.predictor.features, source)
-        return table, notes + drift_warnings(self.profiles, table)
+        raw, strays = conform_table(cells, self.schema, inputs)
+        return replay(plan_replay(self.steps, wanted, conditions=conditions)[0], raw), strays
 
     def decide(self, found: Prediction) -> Prediction:
         if self.threshold == 0.5:
@@ -83,7 +103,7 @@ class Model:
         return Prediction((found.outputs[:, 1] > self.threshold).astype(np.int64), found.proba)
 
     def _from_frame(self, frame: pd.DataFrame) -> Prediction:
-        table, notes = self.prepare(from_frame(frame), "The data frame")
-        for note in notes:
+        table, strays = self.cleaned(from_frame(frame), self.predictor.features, "The data frame")
+        for note in [*map(str, strays), *drift_warnings(self.profiles, table)]:
             warnings.warn(note, stacklevel=3)
         return self.decide(self.predictor.predict(table))

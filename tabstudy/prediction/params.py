@@ -1,5 +1,6 @@
 """The `predict` section."""
 
+from tabstudy.core.errors import require_columns
 from tabstudy.core.params import Section, option
 
 
@@ -9,3 +10,7 @@ class PredictParams(Section):
     key = "predict"
 
     compare_with: str | None = option(None, "A number column to draw the predictions against.")
+
+    def check_among(self, numbers: list[str]) -> None:
+        chosen = [] if self.compare_with is None else [self.compare_with]
+        require_columns("predict.compare_with", chosen, numbers, "the source's number columns")

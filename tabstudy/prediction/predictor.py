@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tabstudy.core.workers import parallel_map
 from tabstudy.features.preprocessor import Preprocessor
 from tabstudy.learners.base import RoundLearner
 from tabstudy.scoring.predictions import (
@@ -55,15 +56,27 @@ class Predictor:
     classes: int
 
     def predict(self, table: pd.DataFrame) -> Prediction:
+        features = table[self.features]
+        return concatenate([self._batch(features, start) for start in _starts(table)])
+
+    def predict_in_parallel(self, table: pd.DataFrame) -> Prediction:
+        shared = (self, table[self.features])
+        return concatenate(parallel_map(_predict_batch, shared, _starts(table), "predict"))
+
+    def _batch(self, table: pd.DataFrame, start: int) -> Prediction:
         if not len(table):  # estimators refuse an empty matrix
             return from_outputs(np.empty((0, self.classes) if self.classes else 0))
-        starts = range(0, len(table), BATCH_ROWS)
-        features = table[self.features]
-        return concatenate([self._batch(features.iloc[at : at + BATCH_ROWS]) for at in starts])
-
-    def _batch(self, features: pd.DataFrame) -> Prediction:
+        features = table.iloc[start : start + BATCH_ROWS]
         found = [self.members[name].predict(features, self.classes) for name in self.weights]
         return stack(found, list(self.weights.values()), self.centre)
+
+
+def _starts(table: pd.DataFrame) -> range:
+    return range(0, max(len(table), 1), BATCH_ROWS)
+
+
+def _predict_batch(shared: tuple[Predictor, pd.DataFrame], start: int) -> Prediction:
+    return shared[0]._batch(shared[1], start)
 
 
 @dataclass

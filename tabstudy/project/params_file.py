@@ -37,20 +37,25 @@ SECTIONS: list[type[Section]] = [
     ImageParams,
 ]
 WIDTH = 100
-PREAMBLE = """\
+SCHEMA_FILE = "params.schema.json"
+SCHEMA_LINE = f"# yaml-language-server: $schema={SCHEMA_FILE}\n"
+SEED_COMMENT = "Seeds the split, the folds and every estimator."
+PREAMBLE = f"""\
 # Everything about the study. Edit a value and run `dvc repro`: only what depends on it runs.
 # Or try one without editing: dvc exp run -S tune.folds=10
 
-# Seeds the split, the folds and every estimator."""
+# {SEED_COMMENT}"""
 Reasons = Mapping[str, list[str]]
 
 
-def render_params(overrides: Mapping[str, Any], reasons: Reasons | None = None) -> str:
+def render_params(
+    overrides: Mapping[str, Any], reasons: Reasons | None = None, about: str = ""
+) -> str:
     """Every key is written, since `dvc exp run -S` refuses absent ones.
 
-    `reasons` holds comments for dotted keys, on why they have their values.
+    `reasons` holds comments for dotted keys, on why they have their values. `about` opens the file.
     """
-    lines = [PREAMBLE, f"seed: {overrides.get('seed', 0)}"]
+    lines = [SCHEMA_LINE + about + PREAMBLE, f"seed: {overrides.get('seed', 0)}"]
     for section in SECTIONS:
         parse_section(section, overrides)
         lines += ["", *_comment(section.__doc__ or "", 0), f"{section.key}:"]

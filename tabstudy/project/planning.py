@@ -10,10 +10,11 @@ from tabstudy.audit.audit import audit, in_force
 from tabstudy.audit.findings import Finding
 from tabstudy.cleaning.clean import Cleaned, clean
 from tabstudy.cleaning.params import CleanParams, TargetParams
+from tabstudy.columns.kinds import columns_of
 from tabstudy.core.errors import StudyError, require_columns
 from tabstudy.core.params import parse_section
 from tabstudy.core.text import counted, listing
-from tabstudy.project.portfolio import default_tuning
+from tabstudy.project.portfolio import SCREENED, WIDE, default_tuning
 from tabstudy.reading.ingest import ingest
 from tabstudy.reading.params import IngestParams
 from tabstudy.reading.schema import Schema
@@ -56,7 +57,12 @@ def plan_study(reading: dict[str, Any], target: str | None, task: str) -> Plan:
         findings = audit(split.train, cleaned.target)
     if target is not None:
         _decide_target(plan, cleaned)
-        plan.params["tune"] = default_tuning(classes=bool(cleaned.target.classes))
+        numbers = len(columns_of(cleaned.table, "number"))
+        plan.params["tune"] = default_tuning(classes=bool(cleaned.target.classes), columns=numbers)
+        if numbers > WIDE:
+            reason = f"Of so many columns, most models get each fold's best {SCREENED}"
+            plan.reasons["tune.models"].append(f"{reason.lower()}.")
+            plan.decided.append(f"{reason} (tune.models).")
     _decide_columns(plan, findings, [name for name in schema.names if name != target])
     if "split" in plan.params:
         cleaned, split = _prepare(plan, raw, schema)

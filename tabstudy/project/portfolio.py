@@ -5,6 +5,9 @@ from typing import Any
 BOOSTING = "tabstudy.learners.boosting.Boosting"
 KERNEL = "tabstudy.learners.kernel.Kernel"
 NETWORK = "tabstudy.learners.network.Network"
+# Past so many number columns, trees and networks are slow and fit noise. In each fold they then get
+# the columns that say most on their own, and one more linear model gets only a few.
+WIDE, SCREENED, NARROW = 2000, 300, 30
 # By name: the least effort at which it runs, its estimator's stem, its scaling and its params.
 PORTFOLIO: dict[str, tuple[int, str, str, dict[str, Any]]] = {
     "linear": (1, "tabstudy.learners.linear.Linear", "auto", {}),
@@ -70,11 +73,21 @@ PORTFOLIO: dict[str, tuple[int, str, str, dict[str, Any]]] = {
 }
 
 
-def default_tuning(*, classes: bool) -> dict[str, Any]:
+def default_tuning(*, classes: bool, columns: int = 0) -> dict[str, Any]:
     """The `tune` section."""
     ending = "Classifier" if classes else "Regressor"
     models = {
         name: {"estimator": stem + ending, "params": params, "scale": scale, "effort": effort}
         for name, (effort, stem, scale, params) in PORTFOLIO.items()
     }
+    if columns > WIDE:
+        screened = {name: models[name] | _screen(SCREENED, classes) for name in models}
+        narrow = {"narrow_linear": models["linear"] | _screen(NARROW, classes)}
+        models = screened | {"linear": models["linear"]} | narrow
     return {"folds": 6, "search": "race", "ensemble": True, "refit": False, "models": models}
+
+
+def _screen(count: int, classes: bool) -> dict[str, Any]:
+    test = {"function": f"sklearn.feature_selection.f_{'classif' if classes else 'regression'}"}
+    params = {"k": count, "score_func": test}
+    return {"steps": [{"estimator": "sklearn.feature_selection.SelectKBest", "params": params}]}

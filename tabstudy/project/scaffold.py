@@ -11,6 +11,8 @@ from packaging.utils import canonicalize_name
 import tabstudy
 from tabstudy.core.files import prepared
 from tabstudy.core.pin import installed_pin
+from tabstudy.project.json_schema import schema_text
+from tabstudy.project.params_file import SCHEMA_FILE
 
 COPIED = [
     "dvc.yaml",
@@ -43,7 +45,7 @@ def scaffold() -> dict[str, str]:
         for path in sorted(root.glob(pattern))
     }
     files["dvc.yaml"] = LIBRARY_DEP.sub("", files["dvc.yaml"])
-    return files
+    return files | {SCHEMA_FILE: schema_text()}
 
 
 def pinned_requirements() -> dict[str, str]:

@@ -20,7 +20,7 @@ def study_params(name: str) -> str:
     if name not in files:
         raise StudyError(f"There is no study {name!r}. {suggest(name, files)}")
     text = files[name].read_text(encoding="utf-8")
-    return text.partition("\n\n")[0] + "\n#\n" + render_params(yaml12.parse(text))
+    return render_params(yaml12.parse(text), about=text.partition("\n\n")[0] + "\n#\n")
 
 
 def use_study(name: str) -> None:

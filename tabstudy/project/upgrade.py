@@ -16,7 +16,7 @@ from tabstudy.core.files import read_json, write_json
 from tabstudy.core.params import PARAMS_FILE, Options, load_document
 from tabstudy.core.pin import REQUIREMENTS_FILE
 from tabstudy.core.text import listing
-from tabstudy.project.params_file import SECTIONS
+from tabstudy.project.params_file import SCHEMA_LINE, SECTIONS
 from tabstudy.project.scaffold import RECORD, pinned_requirements, scaffold, write_files
 from tabstudy.project.tools import require_project
 
@@ -73,6 +73,7 @@ def _requirements() -> str:
 def _params() -> str:
     """Add the keys that the new version has, with their defaults and comments."""
     text = PARAMS_FILE.read_text(encoding="utf-8")
+    text = text if "yaml-language-server" in text else SCHEMA_LINE + text
     load_document()  # refuses a file that is not YAML
     editor = YAML()
     editor.preserve_quotes, editor.width = True, 2**20

@@ -1,7 +1,7 @@
 """A table whose rows and columns are found, but whose cells are not yet interpreted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 import pandas as pd
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from tabstudy.core.errors import StudyError
 from tabstudy.core.text import listing
+from tabstudy.reading.params import DateOrder, DecimalMark
 
 # These mean "no value" in every column.
 BLANKS = [
@@ -24,6 +25,16 @@ GAPS = [
 ]
 
 
+@dataclass(frozen=True)
+class Conventions:
+    """How the file at large spells what a single column leaves open."""
+
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    # False for files with semicolons, where 1.234 is as likely to be a thousand.
+    point_is_safe: bool = True
+
+
 @dataclass
 class Cells:
     """Columns of text, or of the types that a Parquet file or a data frame gave them."""
@@ -32,10 +43,17 @@ class Cells:
     header: int = 1
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
+    # Each column's own, where these rows are a part of a longer file.
+    conventions: dict[str, Conventions] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
         return len(next(iter(self.columns.values()), []))
+
+    def in_parts(self, rows: int) -> Iterator["Cells"]:
+        for start in range(0, self.rows, max(rows, 1)):
+            part = {name: cells[start : start + rows] for name, cells in self.columns.items()}
+            yield replace(self, columns=part)
 
     def require(self, names: Sequence[str], source: str) -> None:
         if absent := [name for name in names if name not in self.columns]:

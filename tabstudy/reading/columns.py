@@ -1,6 +1,6 @@
 """Decide the kind of one column, and convert its cells to that kind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,17 +10,16 @@ import pyarrow.compute as pc
 
 from tabstudy.columns.kinds import Kind, is_free_text
 from tabstudy.core.text import counted, listing
-from tabstudy.reading.cells import BLANKS, GAPS, is_text, text_array
+from tabstudy.reading.cells import BLANKS, GAPS, Conventions, is_text, text_array
 from tabstudy.reading.dates import Datings, clock_hours
 from tabstudy.reading.numbers import Numerals, all_match, any_match
-from tabstudy.reading.params import DateOrder, DecimalMark
 from tabstudy.reading.schema import Column
 
 # A column stays numeric with this share of words in it, if its numbers are this varied.
 STRAY_SHARE, VARIED = 0.1, 10
 # Past this many labels, letter case may be what tells identifiers apart.
 MOST_FOLDED = 1000
-SAMPLE = 2000
+SAMPLE, EXAMPLES = 2000, 3
 FLAGS = {"true": True, "false": False, "1": True, "0": False}
 NULLABLE = {
     pa.int64(): pd.Int64Dtype(),
@@ -30,13 +29,21 @@ NULLABLE = {
 
 
 @dataclass(frozen=True)
-class Conventions:
-    """How the file at large spells what a single column leaves open."""
+class Strays:
+    """A column's cells that could not be read as its kind."""
 
-    decimal: DecimalMark | None = None
-    date_order: DateOrder | None = None
-    # False for files with semicolons, where 1.234 is as likely to be a thousand.
-    point_is_safe: bool = True
+    name: str
+    wanted: str
+    count: int
+    examples: list[str]
+
+    def __add__(self, other: "Strays") -> "Strays":
+        examples = list(dict.fromkeys(self.examples + other.examples))[:EXAMPLES]
+        return replace(self, count=self.count + other.count, examples=examples)
+
+    def __str__(self) -> str:
+        cells, examples = counted(self.count, "cell"), listing(self.examples)
+        return f"{self.name}: {cells} with no {self.wanted} (such as {examples}) read as missing."
 
 
 class Spelled:
@@ -77,7 +84,7 @@ class Spelled:
 
 def _plain_numbers(cells: pa.Array, conventions: Conventions) -> pa.Array | None:
     """Most cells of a big table are numbers that Arrow reads as they stand."""
-    if any_match(cells[:SAMPLE], r"^-?\d+\.\d*[1-9]") and conventions.decimal == ".":
+    if conventions.decimal == "." and any_match(cells[:SAMPLE], r"^-?\d+\.\d*[1-9]"):
         kind = pa.float64()
     elif all_match(cells[:SAMPLE], r"^-?\d*$") and any_match(cells[:SAMPLE], r"\d"):
         if pc.any(pc.and_(pc.starts_with(cells, "0"), pc.not_equal(cells, "0"))).as_py():
@@ -96,6 +103,7 @@ class ColumnReader:
     def __init__(self, name: str, cells: pa.Array, conventions: Conventions) -> None:
         self.name, self.cells, self.conventions = name, cells, conventions
         self.notes: list[str] = []
+        self.strays: list[Strays] = []
         self.typed = _plain_numbers(cells, conventions) if is_text(cells) else cells
 
     @cached_property
@@ -155,12 +163,29 @@ class ColumnReader:
         parsed = self._parse(column)
         strays = ~np.asarray(parsed.is_valid()) & ~self.spelled.gaps
         if strays.any():
-            self.notes.append(
-                f"{self.name}: {counted(self.spelled.counts[strays].sum(), 'cell')} with no "
-                f"{column.form or column.kind} ({listing(self.spelled.values.filter(strays), 3)}) "
-                "read as missing."
-            )
+            count = int(self.spelled.counts[strays].sum())
+            examples = [
+                cell[:40] for cell in self.spelled.values.filter(strays)[:EXAMPLES].to_pylist()
+            ]
+            self.strays.append(Strays(self.name, column.form or column.kind, count, examples))
         return _series(self.spelled.spread(parsed))
+
+    def proofs(self, column: Column) -> dict[str, str]:
+        """A cell for each decimal mark or date order that this column of text proves."""
+        if column.form or column.kind not in ("number", "date"):
+            return {}
+        # Numbers that Arrow reads as they stand can prove only the point.
+        spelled = self.spelled if self.typed is None else Spelled(self.cells[:20])
+        found = spelled.datings.proof if column.kind == "date" else spelled.numerals.proof
+        return {proved: cells[0].as_py() for proved, cells in found.items() if len(cells)}
+
+    def settled(self, column: Column) -> Conventions:
+        """The conventions that its cells prove. Cells that prove two are refused."""
+        if not (proved := self.proofs(column)):
+            return self.conventions
+        self._parse(column)
+        key = "date_order" if column.kind == "date" else "decimal"
+        return replace(self.conventions, **{key: next(iter(proved))})  # type: ignore[arg-type]
 
     def _parse(self, column: Column) -> pa.Array:
         spelled, usual = self.spelled, self.conventions

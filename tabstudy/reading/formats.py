@@ -3,27 +3,29 @@
 import gzip
 import io
 import json
-import math
 import re
 import zipfile
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
 from tabstudy.core.errors import StudyError, params_error, suggest
-from tabstudy.core.text import listing
-from tabstudy.reading.cells import Cells, cell_text, from_frame, text_array, unique_names
-from tabstudy.reading.delimited import read_delimited
-from tabstudy.reading.grid import to_cells
+from tabstudy.reading.cells import Cells, cell_text, from_frame, is_text, text_array, unique_names
+from tabstudy.reading.delimited import DelimitedReader
+from tabstudy.reading.encoding import to_utf8
+from tabstudy.reading.grid import Grid
 from tabstudy.reading.header import TOP_ROWS, find_header
+from tabstudy.reading.limits import LONGEST_CELL, check_shape, check_size, long_cell
+from tabstudy.reading.packing import ZIP, read_whole, unpacked
 from tabstudy.reading.params import IngestParams
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DAMAGE = (
     EOFError,
     gzip.BadGzipFile,
@@ -31,81 +33,58 @@ DAMAGE = (
     zlib.error,
     CalamineError,
     pa.ArrowInvalid,
+    UnicodeError,
 )
 JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
-OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+WORKBOOKS, PARQUET = (ZIP, b"\xd0\xcf\x11\xe0"), b"PAR1"
 
 
-def read_cells(path: Path, params: IngestParams, expected: Collection[str] = ()) -> Cells:
-    """`expected` are column names, if any are known, that help to find the header."""
+@contextmanager
+def naming_the_file(path: Path) -> Iterator[None]:
     try:
-        cells = _read(path.read_bytes(), params, expected)
+        yield
     except DAMAGE as error:
         raise StudyError(
             f"{path}: the file is cut off or damaged ({error}). Save or copy it again."
         ) from error
     except StudyError as error:
         raise StudyError(f"{path}: {error}") from error
-    if not cells.rows:
-        raise StudyError(f"{path}: the file has a header but no rows.")
+
+
+def read_cells(path: Path, params: IngestParams, expected: Collection[str] = ()) -> Cells:
+    """`expected` are column names, if any are known, that help to find the header."""
+    with naming_the_file(path), unpacked(path, params.sheet) as stream:
+        check_size(path.stat().st_size)
+        cells = _read(read_whole(stream), params, expected)
+        if not cells.rows:
+            raise StudyError("the file has a header but no rows.")
+        for name, column in cells.columns.items():
+            may_be_long = is_text(column) and column.nbytes > LONGEST_CELL
+            if may_be_long and pc.max(pc.utf8_length(column)).as_py() > LONGEST_CELL:
+                raise long_cell(f"column {name!r}")
     return cells
 
 
 def _read(data: bytes, params: IngestParams, expected: Collection[str]) -> Cells:
-    if data.startswith(b"\x1f\x8b"):
-        data = gzip.decompress(data)
-    if data.startswith(b"PK\x03\x04") and not _is_workbook(data):
-        data = _unzip(data, params.sheet)
-    if data.startswith((b"PK\x03\x04", OLD_WORKBOOK)):
+    if data.startswith(WORKBOOKS):
         return _read_workbook(data, params, expected)
-    if data.startswith(b"PAR1"):
-        frame = pd.read_parquet(io.BytesIO(data), dtype_backend="pyarrow")
-        return from_frame(frame.reset_index() if any(frame.index.names) else frame)
-    data = _to_utf8(data, params.encoding)
+    if data.startswith(PARQUET):
+        file = pq.ParquetFile(pa.BufferReader(data))
+        sizes = file.metadata
+        check_shape(sizes.num_rows, sizes.num_columns)
+        check_size(sum(sizes.row_group(at).total_byte_size for at in range(sizes.num_row_groups)))
+        return from_arrow(file.read())
+    data = to_utf8(data, params.encoding)
     if not data or data.isspace():
         raise StudyError("the file is empty.")
     if JSON_START.match(data):
-        return _read_json(data)
-    return read_delimited(data, params, expected)
+        return read_json_records(data)
+    return DelimitedReader(data, params, expected).read(data)
 
 
-def _to_utf8(data: bytes, encoding: str | None) -> bytes:
-    try:
-        if encoding:
-            return data.decode(encoding).removeprefix("\ufeff").encode()
-    except (LookupError, UnicodeError) as error:
-        raise params_error("ingest.encoding", f"{error}.") from error
-    # A table looks messy to a test made for prose, so take the first encoding that decodes it.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default="\0")
-    if "\0" in (text := str(match))[:1000]:
-        raise StudyError(
-            "this is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or Parquet. "
-            "If it is text, name its encoding in ingest.encoding."
-        )
-    return (
-        data if len(text) == len(data) and text.isascii() else text.removeprefix("\ufeff").encode()
-    )
-
-
-def _is_workbook(data: bytes) -> bool:
-    names = zipfile.ZipFile(io.BytesIO(data)).namelist()
-    return "[Content_Types].xml" in names or "content.xml" in names
-
-
-def _unzip(data: bytes, chosen: str | None) -> bytes:
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    files = [
-        name
-        for name in archive.namelist()
-        if not name.endswith("/") and not Path(name).name.lower().startswith((".", "readme"))
-    ]
-    if len(files) != 1 and chosen not in files:
-        raise StudyError(f"the zip holds {listing(files)}. Name the table in ingest.sheet.")
-    try:
-        return archive.read(chosen if chosen in files else files[0])
-    except RuntimeError as error:
-        raise StudyError("the zip is encrypted or packed in a rare way. Unpack it.") from error
+def from_arrow(table: pa.Table) -> Cells:
+    frame = table.to_pandas(types_mapper=pd.ArrowDtype)
+    return from_frame(frame.reset_index() if any(frame.index.names) else frame)
 
 
 def _read_workbook(data: bytes, params: IngestParams, expected: Collection[str]) -> Cells:
@@ -118,6 +97,7 @@ def _read_workbook(data: bytes, params: IngestParams, expected: Collection[str])
         for name in ([params.sheet] if params.sheet else names)
     ]
     sheet = max(sheets, key=lambda found: found.height * found.width)
+    check_shape(sheet.total_height + 1, sheet.total_width + 1)
     rows = sheet.to_python(skip_empty_area=False)
     top = [[cell_text(value).strip() for value in row] for row in rows[:TOP_ROWS]]
     if not any(map(any, top)):
@@ -126,17 +106,17 @@ def _read_workbook(data: bytes, params: IngestParams, expected: Collection[str])
     if header.body == len(rows):
         return Cells({})
     body = [text_array(values) for values in zip(*rows[header.body :], strict=True)]
-    cells = to_cells(top, header, body)
+    cells = Grid(top, header, body).cells(body)
     if len(sheets) > 1:
         cells.notes.append(f"Read the largest sheet, {sheet.name!r}; ingest.sheet picks another.")
     return cells
 
 
-def _read_json(data: bytes) -> Cells:
+def read_json_records(data: bytes, first_line: int = 1) -> Cells:
     """A record on each line, or one list of them all."""
     records: list[dict[str, object]] = []
     listed = data.lstrip().startswith(b"[")
-    for number, line in enumerate([data] if listed else data.splitlines(), 1):
+    for number, line in enumerate([data] if listed else data.splitlines(), first_line):
         try:
             records += map(dict, json.loads(line if listed else b"[" + line + b"]"))
         except (ValueError, TypeError) as error:
@@ -144,5 +124,6 @@ def _read_json(data: bytes) -> Cells:
                 f"line {number} does not start a whole JSON record. The file may be cut off."
             ) from error
     keys = list(dict.fromkeys(key for record in records for key in record))
+    check_shape(len(records), len(keys))
     columns = [text_array([record.get(key) for record in records]) for key in keys]
     return Cells(dict(zip(unique_names(keys), columns, strict=True)))

@@ -1,8 +1,7 @@
 """From a grid of text to named columns, accounting for each row that is not data."""
 
 import re
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -16,36 +15,55 @@ FOOTNOTE = re.compile(r"[#*(©`]|(source|notes?|generated|exported|copyright)\b|
 TOTALS = re.compile(r"(grand )?totals?:?", re.I)
 
 
-def to_cells(top: Sequence[Row], header: Header, body: list[pa.Array]) -> Cells:
+class Grid:
     """`top` holds the first rows, and `body` the trimmed columns from `header.body` on."""
-    names = list(top[header.row]) if header.row is not None else []
-    filled = [pc.not_equal(column, "") for column in body]
-    if names and len(names) == len(body) - 1 and 2 * pc.sum(filled[-1]).as_py() > len(filled[-1]):
-        names.insert(0, "")  # R writes no cell above its row names
-    names += [""] * (len(body) - len(names))
-    used = [at for at in range(len(body)) if names[at] or pc.any(filled[at]).as_py()]
-    notes = []
-    if above := sum(any(row) for at, row in enumerate(top[: header.body]) if at != header.row):
-        notes.append(f"Skipped {counted(above, 'row')} of titles or units above the data.")
-    if header.row is None:
-        notes.append("No row names the columns, so they are column_1, column_2 and so on.")
 
-    names, body = [names[at] for at in used], [body[at] for at in used]
-    keep = np.array(reduce(pc.or_, filled))
-    if not keep.all():
-        notes.append(f"Skipped {counted((~keep).sum(), 'empty row')}.")
-    if header.row is not None and (again := _repeats_of(names, body)).any():
-        keep &= ~again
-        notes.append(f"Skipped {counted(again.sum(), 'repeat')} of the header.")
-    if footer := _footer(body, np.flatnonzero(keep)):
+    def __init__(self, top: Sequence[Row], header: Header, body: list[pa.Array]) -> None:
+        names = list(top[header.row]) if header.row is not None else []
+        if names and len(names) == len(body) - 1 and 2 * _filled(body[-1]) > len(body[-1]):
+            names.insert(0, "")  # R writes no cell above its row names
+        names += [""] * (len(body) - len(names))
+        self.used = [at for at in range(len(body)) if names[at] or _filled(body[at])]
+        self.names = [names[at] for at in self.used]
+        self.header = 0 if header.row is None else header.row + 1
+        self.above = sum(any(row) for at, row in enumerate(top[: header.body]) if at != header.row)
+        self.empty = self.repeats = 0
+
+    def cells(self, body: list[pa.Array], *, last: bool = True) -> Cells:
+        """The body may come in parts. The last one has the notes on them all."""
+        body = [body[at] for at in self.used]
+        keep = np.zeros(len(body[0]), dtype=bool)
+        for column in body:
+            if not keep.all():
+                keep |= np.asarray(pc.not_equal(column, ""))
+        self.empty += int((~keep).sum())
+        if self.header:
+            again = _repeats_of(self.names, body)
+            keep &= ~again
+            self.repeats += int(again.sum())
+        footer = _footer(body, np.flatnonzero(keep)) if last else {}
         keep[list(footer)] = False
-        notes.append(
-            f"Skipped {counted(len(footer), 'row')} below the data: {listing(footer.values())}."
-        )
-    if not keep.all():
-        body = [column.filter(keep) for column in body]
-    columns = dict(zip(unique_names(names), body, strict=True))
-    return Cells(columns, 0 if header.row is None else header.row + 1, notes=notes)
+        if not keep.all():
+            body = [column.filter(keep) for column in body]
+        columns = dict(zip(unique_names(self.names), body, strict=True))
+        return Cells(columns, self.header, notes=list(self._notes(footer)) if last else [])
+
+    def _notes(self, footer: dict[int, str]) -> Iterator[str]:
+        if self.above:
+            yield f"Skipped {counted(self.above, 'row')} of titles or units above the data."
+        if not self.header:
+            yield "No row names the columns, so they are column_1, column_2 and so on."
+        if self.empty:
+            yield f"Skipped {counted(self.empty, 'empty row')}."
+        if self.repeats:
+            yield f"Skipped {counted(self.repeats, 'repeat')} of the header."
+        if footer:
+            rows = counted(len(footer), "row")
+            yield f"Skipped {rows} below the data: {listing(footer.values())}."
+
+
+def _filled(column: pa.Array) -> int:
+    return pc.sum(pc.not_equal(column, "")).as_py() or 0
 
 
 def _repeats_of(names: list[str], body: list[pa.Array]) -> np.ndarray:

@@ -34,7 +34,9 @@ def all_match(values: pa.Array, pattern: str) -> bool:
 
 
 def any_match(values: pa.Array, pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(values, pattern)).as_py())
+    """The first few values often settle it."""
+    parts = (part for part in (values[:8], values[8:]) if len(part))
+    return any(pc.any(pc.match_substring_regex(part, pattern)).as_py() for part in parts)
 
 
 class Numerals:

@@ -27,11 +27,11 @@ def is_function(source: str) -> bool:
 
 def tracked_file(source: str, key: str) -> Path:
     """Refuse a file whose edits DVC would miss, since the results would silently go stale."""
-    path = Path(os.path.relpath(source))
+    whole = Path(os.path.normpath(Path(source).absolute()))
+    path = whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
     # The file itself may be a link, which is how DVC can check it out.
-    if RAW not in path.parents or path.parent.resolve() != RAW.resolve() / path.parent.relative_to(
-        RAW
-    ):
+    inside = RAW in path.parents
+    if not inside or path.parent.resolve() != RAW.resolve() / path.parent.relative_to(RAW):
         raise params_error(
             key,
             f"{source} is outside {RAW} or behind a linked folder, where DVC cannot see it "

@@ -8,8 +8,8 @@ import pandas as pd
 from tabstudy.columns.kinds import Kind
 from tabstudy.core.errors import require_columns
 from tabstudy.core.workers import in_threads
-from tabstudy.reading.cells import Cells, is_text
-from tabstudy.reading.columns import SAMPLE, ColumnReader, Conventions, Spelled
+from tabstudy.reading.cells import Cells, Conventions, is_text
+from tabstudy.reading.columns import SAMPLE, ColumnReader, Spelled, Strays
 from tabstudy.reading.numbers import any_match
 from tabstudy.reading.params import DateOrder, DecimalMark, IngestParams
 from tabstudy.reading.schema import Column, Schema
@@ -43,7 +43,8 @@ def infer_table(cells: Cells, params: IngestParams) -> tuple[pd.DataFrame, Schem
             column = Column(name=name, kind=chosen[name])
         values = reader.convert(column)
         spells_dates = column.kind == "date" and reader.typed is None
-        return column, values, reader.notes, reader.spelled.datings.orders if spells_dates else []
+        notes = [*reader.notes, *map(str, reader.strays)]
+        return column, values, notes, reader.spelled.datings.orders if spells_dates else []
 
     columns, values, notes, orders = zip(*in_threads(read, cells.columns), strict=True)
     schema = Schema(
@@ -55,22 +56,27 @@ def infer_table(cells: Cells, params: IngestParams) -> tuple[pd.DataFrame, Schem
         date_order=usual.date_order or _only({order for found in orders for order in found}),
         notes=cells.notes + [note for found in notes for note in found],
     )
-    return pd.DataFrame(dict(zip(cells.columns, values, strict=True)), copy=False), schema
+    return pd.DataFrame(dict(zip(cells.columns, values, strict=True))), schema
+
+
+def conventions_of(cells: Cells, schema: Schema) -> Conventions:
+    """Where a new file is too short to tell, the training file decides."""
+    decimal, date_order = _evidence(cells)
+    return Conventions(
+        decimal or schema.decimal, date_order or schema.date_order, cells.separator != ";"
+    )
 
 
 def conform_table(
     cells: Cells, schema: Schema, names: Sequence[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    """Read the named columns as the schema's kinds. Also give notes of what could not be read."""
-    decimal, date_order = _evidence(cells)
-    usual = Conventions(
-        decimal or schema.decimal, date_order or schema.date_order, cells.separator != ";"
-    )
+) -> tuple[pd.DataFrame, list[Strays]]:
+    """Read the named columns as the schema's kinds."""
+    usual = cells.conventions or dict.fromkeys(names, conventions_of(cells, schema))
     columns = {column.name: column for column in schema.columns}
-    readers = [ColumnReader(name, cells.columns[name], usual) for name in names]
+    readers = [ColumnReader(name, cells.columns[name], usual[name]) for name in names]
     values = {reader.name: reader.convert(columns[reader.name]) for reader in readers}
-    notes = [note for reader in readers for note in reader.notes]
-    return pd.DataFrame(values, pd.RangeIndex(cells.rows), copy=False), notes
+    strays = [found for reader in readers for found in reader.strays]
+    return pd.DataFrame(values, pd.RangeIndex(cells.rows)), strays
 
 
 def _only(found: set[T]) -> T | None:
@@ -81,8 +87,10 @@ def _evidence(cells: Cells) -> tuple[DecimalMark | None, DateOrder | None]:
     """The decimal mark and the date order that the first rows prove, where all columns agree."""
     marks: set[DecimalMark] = set()
     orders: set[DateOrder] = set()
-    for column in cells.columns.values():
-        if is_text(column) and any_match(column[:SAMPLE], r"\d[-/.,]\d"):
+    for column in filter(is_text, cells.columns.values()):
+        # Once the point is proved, a column of plain numbers has nothing to add.
+        telling = r"\d[/,]\d|\d-\d|\d\.\d+\." if "." in marks else r"\d[-/.,]\d"
+        if any_match(column[:SAMPLE], telling):
             spelled = Spelled(column[:SAMPLE])
             if spelled.mostly(spelled.numerals.readable):
                 marks.update(spelled.numerals.marks)

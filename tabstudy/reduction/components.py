@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tabstudy.clustering.algorithms import find_clusters
+from tabstudy.clustering.algorithms import Clusterer
 from tabstudy.columns.target import Target, colouring
 from tabstudy.core.errors import params_error
 from tabstudy.features.params import FeatureParams
@@ -16,12 +16,15 @@ from tabstudy.reduction import scores
 from tabstudy.reduction.distortion import bound_table, measure_distortion
 from tabstudy.reduction.methods import RANDOM, draw_plane, fit_reducer
 from tabstudy.reduction.params import LABELS, PcaParams
-from tabstudy.scoring.metrics import Metric, find_metric
+from tabstudy.scoring.metrics import Metric
 from tabstudy.splitting.folds import Units
 
 
 @dataclass
 class Components:
+    rows: int
+    # The most rows that a fold has to train on, and the most that it uses.
+    fold_rows: tuple[int, int]
     # A row for each feature and a column for each component.
     loadings: pd.DataFrame
     # The rows that the plane places, with their clusters and the column that colours them.
@@ -50,8 +53,7 @@ def find_components(
     seed: int,
 ) -> Components:
     shown, shades = colouring(train, target, params.colour_by, "pca.colour_by")
-    default = "accuracy" if target.classes and params.metric == "auto" else params.metric
-    metric = find_metric(default, target.task, "pca.metric") if target.exists else None
+    metric = scores.reduction_metric(params, target)
     recipe = plain_recipe(features, params.scale)
     preprocessor = Preprocessor(recipe, None, seed)
     X = preprocessor.fit_transform(train[names])
@@ -63,7 +65,7 @@ def find_components(
     shares = np.nan_to_num(pca.explained_variance_ratio_)
     numbers = np.arange(1, len(shares) + 1)
     loadings = pd.DataFrame(pca.components_.T, preprocessor.names_, [f"PC{at}" for at in numbers])
-    rows, points = draw_plane(params.plane, X, params.noise, seed)
+    rows, points = draw_plane(params.plane, X, pca, params.noise, seed)
     axes = [f"{LABELS[params.plane]} dimension {at}" for at in (1, 2)]
     if params.plane == "pca":
         axes = [
@@ -92,11 +94,13 @@ def find_components(
     }:
         tables["topics"] = pd.concat(topics, names=["column"]).reset_index("column")
     last_fold = {(kept.method, kept.dimensions): kept.rebuilt for kept in results}
-    clusters = find_clusters(points, "sklearn.cluster.KMeans", {}, min(params.k, len(rows)), seed)
+    found = Clusterer(points, "sklearn.cluster.KMeans", {}, min(params.k, len(rows)), seed)
     return Components(
+        len(train),
+        (max(len(fold.train) for fold in folds), sweep.most_rows),
         loadings,
         pd.DataFrame(points, columns=axes),
-        clusters,
+        found.labels,
         (shown, shades[rows]),
         last_fold,
         metric,

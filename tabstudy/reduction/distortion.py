@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.metrics import euclidean_distances
 from sklearn.random_projection import johnson_lindenstrauss_min_dim
 
+from tabstudy.core.samples import sampled_rows
 from tabstudy.reduction.methods import RANDOM, first_dimensions, fit_reducer
 
 MOST_PAIRED_ROWS = 4000
@@ -23,7 +24,7 @@ def measure_distortion(
     X: np.ndarray, methods: Sequence[str], dimensions: Sequence[int], seed: int
 ) -> pd.DataFrame:
     """The relative change in squared distance, over all pairs of rows."""
-    X = X[np.random.default_rng(seed).permutation(len(X))[:MOST_PAIRED_ROWS]]
+    X = X[sampled_rows(len(X), MOST_PAIRED_ROWS, seed)]
     before = euclidean_distances(X, squared=True)
     pairs = np.triu(before > 1e-9 * before.max(), 1)
     before = before[pairs]

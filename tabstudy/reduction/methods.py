@@ -5,20 +5,18 @@ from typing import Any
 import numpy as np
 from sklearn.decomposition import PCA, TruncatedSVD
 
+from tabstudy.core.samples import sampled_rows
 from tabstudy.objects.imports import build
 
 # The cost of these grows with the square of the rows, so they are fitted on a sample.
 MOST_MANIFOLD_ROWS, NEIGHBOURS = 2000, 10
+MOST_PLACED_ROWS = 5000
 RANDOM = {"gaussian": "GaussianRandomProjection", "sparse": "SparseRandomProjection"}
 
 
 def is_nested(method: str) -> bool:
     """Whether the first few dimensions of a wide fit are a narrow fit."""
     return method != "autoencoder"
-
-
-def manifold_rows(count: int, seed: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(seed).permutation(count)[:MOST_MANIFOLD_ROWS])
 
 
 def fit_reducer(method: str, X: np.ndarray, dimensions: int, noise: float, seed: int) -> Any:
@@ -28,7 +26,7 @@ def fit_reducer(method: str, X: np.ndarray, dimensions: int, noise: float, seed:
         return TruncatedSVD(dimensions, random_state=seed).fit(X)
     params: dict[str, Any] = {"n_components": dimensions}
     if method == "isomap":
-        X = X[manifold_rows(len(X), seed)]
+        X = X[sampled_rows(len(X), MOST_MANIFOLD_ROWS, seed)]
         path = "sklearn.manifold.Isomap"
         params |= {"n_neighbors": min(NEIGHBOURS, len(X) - 1), "eigen_solver": "dense"}
     elif method == "autoencoder":
@@ -44,14 +42,16 @@ def first_dimensions(method: str, codes: np.ndarray, count: int) -> np.ndarray:
 
 
 def draw_plane(
-    method: str, X: np.ndarray, noise: float, seed: int
+    method: str, X: np.ndarray, pca: Any, noise: float, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that are placed, and their two coordinates."""
-    rows = manifold_rows(len(X), seed) if method in ("isomap", "tsne") else np.arange(len(X))
-    if method == "tsne" and X.shape[1] > 1:
+    """The rows that are placed, and their two coordinates. `pca` is already fitted to X."""
+    most = MOST_MANIFOLD_ROWS if method in ("isomap", "tsne") else MOST_PLACED_ROWS
+    rows = sampled_rows(len(X), most, seed)
+    if method == "pca" or X.shape[1] == 1:
+        points = pca.transform(X[rows])
+    elif method == "tsne":
         params = {"perplexity": min(30, (len(rows) - 1) / 3)}
-        return rows, build("sklearn.manifold.TSNE", params, seed, "pca.plane").fit_transform(
-            X[rows]
-        )
-    points = fit_reducer(method, X, min(2, X.shape[1]), noise, seed).transform(X[rows])
+        points = build("sklearn.manifold.TSNE", params, seed, "pca.plane").fit_transform(X[rows])
+    else:
+        points = fit_reducer(method, X, 2, noise, seed).transform(X[rows])
     return rows, np.column_stack([points, np.zeros(len(rows))])[:, :2]

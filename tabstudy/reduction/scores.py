@@ -15,12 +15,17 @@ from tabstudy.features.recipes import Recipe
 from tabstudy.objects.imports import build
 from tabstudy.reduction.methods import first_dimensions, fit_reducer, is_nested
 from tabstudy.reduction.params import PcaParams
-from tabstudy.scoring.metrics import Metric
+from tabstudy.scoring.metrics import Metric, find_metric
 from tabstudy.scoring.predictions import predict
 from tabstudy.splitting.folds import Fold
 
-MOST_ROWS, REBUILT_ROWS = 10_000, 8
+MOST_ROWS, MOST_OUTPUTS, REBUILT_ROWS = 10_000, 400_000, 8
 UNREDUCED = "none"
+
+
+def reduction_metric(params: PcaParams, target: Target) -> Metric | None:
+    name = "accuracy" if target.classes and params.metric == "auto" else params.metric
+    return find_metric(name, target.task, "pca.metric") if target.exists else None
 
 
 @dataclass
@@ -33,6 +38,11 @@ class Sweep:
     metric: Metric | None
     params: PcaParams
     seed: int
+
+    @property
+    def most_rows(self) -> int:
+        """On each side of a fold. A model of many classes costs as much as one for each."""
+        return min(MOST_ROWS, MOST_OUTPUTS // max(len(self.target.classes), 1))
 
     @property
     def models(self) -> dict[str, Component]:
@@ -72,7 +82,7 @@ def compare_methods(sweep: Sweep, folds: list[Fold], dimensions: list[int]) -> l
 
 def _over_folds(rows: list[Any], keys: list[str], values: list[str]) -> pd.DataFrame:
     groups = pd.DataFrame(rows, columns=keys + values).groupby(keys, sort=False)
-    return groups.mean().join(groups.std(), rsuffix="_spread").reset_index()
+    return groups.mean().join(groups.std().add_suffix("_spread")).reset_index()
 
 
 def score_table(results: list[Kept]) -> pd.DataFrame:
@@ -92,7 +102,7 @@ def reconstruction_table(results: list[Kept]) -> pd.DataFrame:
 def _reduce(sweep: Sweep, task: tuple[Fold, str, list[int]]) -> list[Kept]:
     fold, method, dimensions = task
     rng = np.random.default_rng(sweep.seed)
-    rows = [rng.permutation(side)[:MOST_ROWS] for side in (fold.train, fold.valid)]
+    rows = [rng.permutation(side)[: sweep.most_rows] for side in (fold.train, fold.valid)]
     preprocessor = Preprocessor(sweep.recipe, None, sweep.seed)
     X = preprocessor.fit_transform(sweep.table.iloc[rows[0]])
     valid = preprocessor.transform(sweep.table.iloc[rows[1]])

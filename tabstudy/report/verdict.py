@@ -61,16 +61,17 @@ def result(outputs: Outputs, target: Target) -> list[str]:
     rows = (
         f"{counted(tested, 'test row')} that it never saw" if tested else "out-of-fold predictions"
     )
-    meaning = f" That is {MEANINGS[metric.name]}." if metric.name in MEANINGS else ""
     sentences = [
         f"The model, {cv['model']!r}, predicts {what}. It learned from {counted(trained, 'row')}.",
-        f"On {rows}, its {metric.label} is {score} (95% interval {low} to {high}).{meaning} "
-        f"Guessing without the features scores {baseline}.",
+        f"On {rows}, its {metric.label} is {score} (95% interval {low} to {high}); "
+        f"guessing scores {baseline}.",
     ]
+    if metric.name in MEANINGS:
+        sentences.append(f"The {metric.label} is {MEANINGS[metric.name]}.")
     if target.classes and metric.name != "accuracy":
         guessed = float(_scores(outputs)["accuracy"]["baseline"])
         sentences.append(
-            f"It gets {test['accuracy']:.1%} of them right; guessing gets {guessed:.1%}."
+            f"It gets {test['accuracy']:.1%} of the rows right; guessing gets {guessed:.1%}."
         )
     if "coverage" in test:
         sentences.append(
@@ -82,6 +83,14 @@ def result(outputs: Outputs, target: Target) -> list[str]:
         "picking a winner is removed. Choose between experiments by this, not by the test."
     )
     return sentences
+
+
+def closing_lines(outputs: Outputs, target: Target) -> list[str]:
+    """For the terminal."""
+    return [
+        *result(outputs, target)[:2],
+        *(f"Beware: {text}" for text in cautions(outputs, target)),
+    ]
 
 
 def cautions(outputs: Outputs, target: Target) -> list[str]:

@@ -11,9 +11,11 @@ from tabstudy.scoring.names import BASELINE, ENSEMBLE
 
 
 class Range(Options):
-    low: float
-    high: float
-    scale: Literal["linear", "log", "integer"] = "linear"
+    """The values that a random search or a race draws from."""
+
+    low: float = option(..., "The least.")
+    high: float = option(..., "The most.")
+    scale: Literal["linear", "log", "integer"] = option("linear", "How the draws are spread.")
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -28,13 +30,13 @@ Values = Annotated[
 ]
 
 
-class ModelSpec(Options):
-    estimator: str
-    params: dict[str, Any] = {}
-    grid: dict[str, Values] = {}
-    scale: Scale = "auto"
-    steps: list[Component] = []
-    effort: int = Field(default=1, ge=1)
+class ModelSpec(Component):
+    """One model of the search."""
+
+    grid: dict[str, Values] = option({}, "The params to search, each with its values.")
+    scale: Scale = option("auto", "Its own features.scale.")
+    steps: list[Component] = option([], "Transformers of its own, after features.steps.")
+    effort: int = option(1, "The least tune.effort at which it runs.", ge=1)
 
 
 class TuneParams(Section):
@@ -47,7 +49,9 @@ class TuneParams(Section):
         "Any scikit-learn scorer, or rmse, mae, log_loss or error_rate. With auto: roc_auc for two "
         "classes, log_loss for more, rmse for a quantity.",
     )
-    folds: int = option(5, "Fewer are used where a class or the groups are too few.", ge=2)
+    folds: int = option(
+        5, "The folds of the cross-validation. Fewer where a class or the groups are too few.", ge=2
+    )
     repeats: int = option(1, "Repeats of the folds, shuffled anew. Steadies a small table.", ge=1)
     search: Literal["grid", "random", "race"] = option(
         "grid",

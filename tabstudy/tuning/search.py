@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
@@ -9,11 +10,11 @@ from scipy.special import stdtrit
 from tabstudy.fitting.fitter import Fits, Fitter
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.scoring.names import BASELINE
+from tabstudy.tuning.heats import heat_folds
 from tabstudy.tuning.params import TuneParams
 from tabstudy.tuning.selection import stack_of
-from tabstudy.tuning.trials import Trial, best_trials, list_trials
+from tabstudy.tuning.trials import Trial, best_trials, list_trials, mean_score
 
-Search = Callable[[Sequence[Candidate], Fitter, range, TuneParams], Fits]
 FOLDS_PER_LAP = 2
 CONFIDENCE = 0.95
 USEFUL_WEIGHT = 0.05
@@ -21,25 +22,64 @@ USEFUL_WEIGHT = 0.05
 BORROWED_FOLDS = 8
 
 
+class Searched(NamedTuple):
+    fits: Fits
+    # The candidates that never ran on a whole fold, each with its status.
+    absent: dict[Candidate, str]
+
+
+Search = Callable[[Sequence[Candidate], Fitter, range, TuneParams], Searched]
+
+
 def every_fold(
     candidates: Sequence[Candidate], fitter: Fitter, folds: range, params: TuneParams
-) -> Fits:
-    return fitter.fit(candidates, folds)
+) -> Searched:
+    return Searched(fitter.fit(candidates, folds), {})
 
 
-def race(candidates: Sequence[Candidate], fitter: Fitter, folds: range, params: TuneParams) -> Fits:
-    results: Fits = {candidate: {} for candidate in candidates}
+def race(
+    candidates: Sequence[Candidate], fitter: Fitter, folds: range, params: TuneParams
+) -> Searched:
     sizes = Counter(candidate.model for candidate in candidates)
-    running = list(candidates)
+    rivals = [found for found in candidates if found.model != BASELINE]
+    absent = _run_heats(rivals, fitter, folds, sizes, ensemble=params.ensemble)
+    running = [found for found in candidates if found not in absent]
+    results: Fits = {candidate: {} for candidate in running}
     for start in folds[::FOLDS_PER_LAP]:
         done = folds[: start + FOLDS_PER_LAP]
         for candidate, fits in fitter.fit(running, done[start:]).items():
             results[candidate] |= fits
-        rivals = {found: results[found] for found in running if found.model != BASELINE}
-        if done != folds and (trials := list_trials(rivals, len(folds))):
+        racing = {found: results[found] for found in running if found.model != BASELINE}
+        if done != folds and (trials := list_trials(racing, len(folds))):
             kept = _survivors(trials, fitter.problem, done, sizes, ensemble=params.ensemble)
             running = [found for found in running if found in kept or found.model == BASELINE]
-    return results
+            for dropped in racing.keys() - kept:  # only its scores are still needed
+                results[dropped] = {at: fit.scores_only() for at, fit in racing[dropped].items()}
+    return Searched(results, absent)
+
+
+def _run_heats(
+    running: list[Candidate], fitter: Fitter, folds: range, sizes: Counter[str], *, ensemble: bool
+) -> dict[Candidate, str]:
+    """Drop those that would stay behind even if each larger sample helped as much as the last."""
+    heats = heat_folds(fitter.problem, folds) if len(running) > 1 else []
+    sign, pair = fitter.problem.metric.sign, range(2)
+    before: dict[Candidate, float] = {}
+    dropped = {}
+    for position, heat in enumerate(heats):
+        with Fitter(fitter.problem.on_folds(heat), "heat") as small:
+            trials = list_trials(small.fit(running, pair), len(pair))
+        fitter.count_in(small)
+        best = best_trials(trials, pair, sign, by="candidate")
+        now = {trial.candidate: sign * mean_score(trial.scores) for trial in best}
+        if before and now:
+            kept = _survivors(trials, small.problem, pair, sizes, ensemble=ensemble)
+            leader = now[best[0].candidate]
+            for found in now.keys() & before.keys() - kept:
+                if now[found] + (len(heats) - position) * (now[found] - before[found]) < leader:
+                    dropped[found] = f"dropped on a sample of {len(heat[0].train):,} rows"
+        running, before = [found for found in running if found not in dropped], now
+    return dropped
 
 
 def _survivors(

@@ -1,6 +1,6 @@
 """The tables that record a search."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,14 +8,13 @@ import pandas as pd
 
 from tabstudy.core import yaml12
 from tabstudy.fitting.cache import digest
-from tabstudy.fitting.fitter import Fits
-from tabstudy.fitting.problem import Problem
+from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.scoring.metrics import reported_metrics
 from tabstudy.scoring.names import ENSEMBLE
 from tabstudy.scoring.paired import fold_difference
 from tabstudy.scoring.predictions import Prediction, concatenate, to_scored_table
 from tabstudy.tuning.selection import Choice
-from tabstudy.tuning.trials import Trial, best_trials, failure, mean_score
+from tabstudy.tuning.trials import Trial, best_trials, mean_score
 
 COMPLETE = "complete"
 
@@ -32,7 +31,10 @@ def _row(model: str, point: dict[str, Any], rounds: int, status: str, scores: np
     } | {f"fold_{fold + 1}": score for fold, score in enumerate(scores)}
 
 
-def trial_table(results: Fits, trials: Sequence[Trial], folds: int) -> pd.DataFrame:
+def trial_table(
+    trials: Sequence[Trial], unscored: Mapping[Candidate, str], folds: int
+) -> pd.DataFrame:
+    """`unscored` gives the status of each candidate that has no trial."""
     rows = []
     for trial in trials:
         status = COMPLETE if len(trial.fits) == folds else f"dropped after {len(trial.fits)} folds"
@@ -40,10 +42,8 @@ def trial_table(results: Fits, trials: Sequence[Trial], folds: int) -> pd.DataFr
             status += f"; {warning}"
         candidate = trial.candidate
         rows.append(_row(candidate.model, candidate.point, trial.rounds, status, trial.scores))
-    for candidate, fits in results.items():
-        if error := failure(fits):
-            scores = np.full(folds, np.nan)
-            rows.append(_row(candidate.model, candidate.point, 0, f"failed: {error}", scores))
+    for candidate, status in unscored.items():
+        rows.append(_row(candidate.model, candidate.point, 0, status, np.full(folds, np.nan)))
     return pd.DataFrame(rows)
 
 

@@ -33,7 +33,8 @@ def list_trials(results: Fits, folds: int) -> list[Trial]:
     trials = []
     for candidate, fits in results.items():
         if not failure(fits):
-            for rounds in sorted({at for fit in fits.values() for at in fit.scores}):
+            first = max(min(fit.scores) for fit in fits.values())
+            for rounds in sorted({at for fit in fits.values() for at in fit.scores if at >= first}):
                 scores = np.full(folds, np.nan)
                 scores[list(fits)] = [fit.scores[fit.reached(rounds)] for fit in fits.values()]
                 trials.append(Trial(candidate, rounds, fits, scores))

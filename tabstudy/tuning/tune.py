@@ -1,5 +1,6 @@
 """Run the search, choose the winner, and fit the best candidate of each model."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,16 +10,20 @@ import pandas as pd
 
 from tabstudy.core.errors import StudyError, params_error
 from tabstudy.core.text import aligned, counted
-from tabstudy.fitting.fitter import Fits, Fitter
+from tabstudy.fitting.fitter import Fitter
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.prediction.predictor import Fitted, Predictor, Tuned
 from tabstudy.scoring.names import BASELINE
 from tabstudy.splitting.folds import Fold
 from tabstudy.tuning import tables
+from tabstudy.tuning.capacity import cannot_scale
 from tabstudy.tuning.params import TuneParams
 from tabstudy.tuning.search import SEARCHES
 from tabstudy.tuning.selection import corrected_score, finalists, unflattered
 from tabstudy.tuning.trials import Trial, best_trials, failure, list_trials, mean_score
+
+# Models of many rows hardly differ, so averaging more than a few would only slow each prediction.
+AVERAGED_ROWS = 500_000
 
 
 @dataclass
@@ -36,7 +41,7 @@ class Tuning:
         rows = [
             [
                 row["model"],
-                f"{row['score']:.4g}",
+                "" if np.isnan(row["score"]) else f"{row['score']:.4g}",
                 row["against_best"] or row["status"].split(":")[0],
             ]
             for row in self.leaderboard.to_dict("records")
@@ -49,19 +54,22 @@ def tune(
 ) -> Tuning:
     folds, metric = range(len(problem.folds)), problem.metric
     averaged = not params.refit and not by_time
+    left_out = _left_out(by_model, problem, params)
     candidates = [
         replace(candidate, kept=averaged and len(grid) == 1 and name != BASELINE)
         for name, grid in by_model.items()
+        if name not in left_out
         for candidate in grid
     ]
     # A refit is one more fold, which holds nothing out.
     whole = Fold(np.arange(len(problem.y)), np.arange(0))
     with Fitter(replace(problem, folds=[*problem.folds, whole]), "tune") as fitter:
-        results = SEARCHES[params.search](candidates, fitter, folds, params)
+        results, absent = SEARCHES[params.search](candidates, fitter, folds, params)
+        errors = {found: error for found, fits in results.items() if (error := failure(fits))}
         trials = list_trials(results, len(folds))
         finished = [trial for trial in trials if len(trial.fits) == len(folds)]
         rivals = [trial for trial in finished if trial.candidate.model != BASELINE]
-        _check_any_scored(rivals, results, problem)
+        _check_any_scored(rivals, errors, problem)
         best = best_trials(finished, folds, metric.sign)
         models = _final_fits(best, fitter, len(folds))
 
@@ -77,7 +85,10 @@ def tune(
     )
     score = mean_score(winner.scores(problem, folds))
     baseline = next(trial.scores for trial in best if trial.candidate.model == BASELINE)
-    table = tables.trial_table(results, trials, len(folds))
+    unscored = {found: absent[found] for found in candidates if found in absent}
+    unscored |= {found: f"failed: {error}" for found, error in errors.items()}
+    unscored |= {by_model[name][0]: f"left out: {reason}" for name, reason in left_out.items()}
+    table = tables.trial_table(trials, unscored, len(folds))
     return Tuning(
         Tuned(predictor, models, metric.name),
         table,
@@ -91,15 +102,37 @@ def tune(
             "corrected": corrected_score(score, record["score"].to_numpy(), baseline, problem),
             "baseline": mean_score(baseline),
         },
-        _notes(results, fitter, len(folds), params),
+        _notes(fitter, len(folds), params, left_out) + _failures(errors),
     )
 
 
-def _check_any_scored(rivals: Sequence[Trial], results: Fits, problem: Problem) -> None:
+def _left_out(
+    by_model: dict[str, list[Candidate]], problem: Problem, params: TuneParams
+) -> dict[str, str]:
+    """Each model that cannot scale, with the reason, unless it is asked for or none is left."""
+    reasons = {name: cannot_scale(by_model[name][0], problem) for name in params.chosen}
+    if params.use or all(reasons.values()):
+        return {}
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _failures(errors: dict[Candidate, str]) -> list[str]:
+    by_model: dict[str, list[str]] = {}
+    for candidate, error in errors.items():
+        by_model.setdefault(candidate.model, []).append(error)
+    return [
+        f"{name}: {counted(len(found), 'candidate')} failed. {found[0]}"
+        for name, found in by_model.items()
+    ]
+
+
+def _check_any_scored(
+    rivals: Sequence[Trial], errors: dict[Candidate, str], problem: Problem
+) -> None:
     if not rivals:
-        errors = {found.model: failure(fits) for found, fits in results.items() if failure(fits)}
-        reasons = "".join(f"\n  {name}: {error}" for name, error in errors.items())
-        raise params_error("tune.models", f"every candidate failed.{reasons}")
+        raise params_error(
+            "tune.models", "\n  ".join(["every candidate failed.", *_failures(errors)])
+        )
     if all(np.isnan(trial.scores).all() for trial in rivals):
         raise params_error(
             "tune.metric", f"{problem.metric.name} is undefined on every fold. Choose another."
@@ -113,26 +146,20 @@ def _final_fits(best: Sequence[Trial], fitter: Fitter, whole: int) -> dict[str, 
         if not trial.candidate.kept
     }
     fits = fitter.fit(list(refits.values()), [whole])
-    models = {}
+    models, most = {}, max(2, math.ceil(AVERAGED_ROWS / len(fitter.problem.y)))
     for trial in best:
         name = trial.candidate.model
         found = fits[refits[trial]] if trial in refits else trial.fits
         if error := failure(found):
             raise StudyError(f"{name} fitted on every fold but failed on all rows. {error}")
-        pipelines = [fit.model(trial.rounds) for fit in found.values()]
+        pipelines = [fit.model(trial.rounds) for fit in list(found.values())[:most]]
         models[name] = Fitted(pipelines, trial.candidate.point, trial.rounds)
     return models
 
 
-def _notes(results: Fits, fitter: Fitter, folds: int, params: TuneParams) -> list[str]:
+def _notes(fitter: Fitter, folds: int, params: TuneParams, left_out: dict[str, str]) -> list[str]:
     notes = [f"{counted(fitter.computed, 'fit')} run, {fitter.reused:,} from the cache."]
     if folds < params.folds * params.repeats:
         notes.append(f"Used {folds} folds in all: the rows, groups or times allow no more.")
-    errors: dict[str, list[str]] = {}
-    for candidate, fits in results.items():
-        if error := failure(fits):
-            errors.setdefault(candidate.model, []).append(error)
-    return notes + [
-        f"{name}: {counted(len(found), 'candidate')} failed. {found[0]}"
-        for name, found in errors.items()
-    ]
+    notes += [f"Left out {name}: {reason}." for name, reason in left_out.items()]
+    return notes + ["A model that is named in tune.use always runs."] * bool(left_out)

@@ -50,7 +50,8 @@ def test_params_list_exactly_the_sections_that_are_loaded(stage):
     loaded |= (
         {"seed", *(section.key for section in SECTIONS)} if "load_document()" in text else set()
     )
-    assert set(PIPELINE[stage].get("params", [])) == loaded
+    declared = PIPELINE[stage].get("params", [])
+    assert declared == [{"params.yaml": None}] if stage == "check" else set(declared) == loaded
 
 
 @pytest.mark.parametrize("stage", STAGES)

@@ -1,7 +1,10 @@
 """What runs, and what does not, through real DVC in a copy of the checkout."""
 
 import json
+import os
+import re
 import time
+import venv
 
 import pytest
 
@@ -45,7 +48,7 @@ def test_a_second_run_does_nothing(project):
 
 def test_one_param_runs_one_stage_and_going_back_runs_none(project):
     # The report tells of every stage, so it follows any of them.
-    assert project.dvc("exp", "run", "-S", "cluster.k=5") == {"cluster", "report"}
+    assert project.dvc("exp", "run", "-S", "cluster.k=5") == {"check", "cluster", "report"}
     assert project.metric("cluster.k") == 5
     assert project.dvc("exp", "run", "-S", "cluster.k=3") == set()
     assert project.metric("cluster.k") == 3
@@ -54,6 +57,7 @@ def test_one_param_runs_one_stage_and_going_back_runs_none(project):
 def test_a_new_threshold_does_not_tune_again(project):
     before = project.metric("test.recall")
     assert project.dvc("exp", "run", "-S", "evaluate.threshold=0.1") == {
+        "check",
         "finalize",
         "evaluate",
         "predict",
@@ -73,7 +77,7 @@ def test_an_edit_to_the_data_runs_the_stages_that_see_it(project):
     ("file", "stages"),
     [
         ("figures/tree.py", {"diagnose"}),
-        ("clustering/algorithms.py", {"cluster", "pca"}),
+        ("clustering/algorithms.py", {"check", "cluster", "pca"}),
         ("cli/main.py", set()),
     ],
 )
@@ -101,6 +105,18 @@ def test_a_mistake_gives_one_message_and_no_traceback(project):
     assert message.splitlines()[0] == expected
 
 
+def test_a_mistake_in_a_late_section_stops_the_run_before_tuning(project):
+    done = project.set({"seed": 1, "pca.colour_by": "plna"}).attempt("dvc", "repro")
+    assert re.findall(r"stages\.(\w+)", done.stdout) == ["check"]
+    assert done.stderr.startswith("params.yaml: pca.colour_by: no column 'plna'")
+
+
+def test_an_inactive_environment_is_named(project, tmp_path):
+    venv.create(tmp_path / "empty")
+    path = f"{tmp_path / 'empty/bin'}{os.pathsep}{os.environ['PATH']}"
+    assert "Activate the study's environment" in project.fail("dvc", "repro", "-f", PATH=path)
+
+
 def test_differences_show_in_a_fresh_clone_and_in_compare(project, tmp_path):
     project.dvc("exp", "run", "-n", "blind", "-S", "features.use=[noise]")
     for flags in ([], ["--test"]):
@@ -122,7 +138,8 @@ def test_differences_show_in_a_fresh_clone_and_in_compare(project, tmp_path):
     assert set(plots["data"]["plots/curves/roc.csv"][0]["revisions"]) == {"HEAD~", "workspace"}
 
     project.set({"seed": 1}).dvc("repro", "tune")
-    assert "different rows" in project.run("tabstudy", "compare", "HEAD")
+    printed = project.run("tabstudy", "compare", "HEAD")
+    assert "different rows" in printed and "seed: 0 -> 1" in printed
 
 
 @pytest.mark.slow

@@ -1,5 +1,8 @@
 """`tabstudy predict`, `tabstudy evaluate` and the saved model, on raw files."""
 
+import io
+import json
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -8,8 +11,10 @@ from sklearn.metrics import accuracy_score
 
 from tabstudy.core.errors import StudyError
 from tabstudy.evaluation.later import score_file
-from tabstudy.prediction.files import load_model, predict_file
+from tabstudy.prediction.files import predict_file
+from tabstudy.prediction.loading import load_model
 from tabstudy.project.portfolio import default_tuning
+from tabstudy.reading import batches
 from tests.support import LINEAR, TO_MODEL, Project, customers
 
 RAW = customers(400).assign(id=[f"{at:05}" for at in range(400)], status="closed")
@@ -46,14 +51,19 @@ def model(project):
 
 def scored(model, path, table, explained=False, **options):
     table.to_csv(path / "new.csv", index=False, **options)
-    return predict_file(model, path / "new.csv", explained=explained)
+    return from_file(model, path / "new.csv", explained)
+
+
+def from_file(model, path, explained=False):
+    _, warnings = predict_file(model, path, out := io.StringIO(), explained=explained)
+    return pd.read_csv(io.StringIO(out.getvalue())), warnings
 
 
 def test_the_command_gives_exactly_the_predictions_that_evaluate_scored(project):
     expected = project.table("data/scored.parquet")
     RAW.loc[expected.index].to_csv(project.path / "new.csv", index=False)
     project.run("tabstudy", "predict", "new.csv", "--out", "out.csv", TABSTUDY_JOBS="2")
-    found = project.table("out.csv", dtype={"id": str}, float_precision="round_trip")
+    found = project.table("out.csv", dtype={"id": str})
     assert list(found.columns) == ["id", "prediction", "probability_no", "probability_yes"]
     assert found["id"].tolist() == RAW["id"][expected.index].tolist()
     assert found.iloc[:, 1:].to_dict("list") == expected[found.columns[1:]].to_dict("list")
@@ -95,10 +105,43 @@ def test_another_layout_gives_the_same_predictions(model, tmp_path):
 def test_a_short_file_takes_the_training_files_decimal_mark(model, tmp_path):
     (tmp_path / "new.csv").write_text("age;plan;noise\n50;gold;1.234\n")
     expected = model.predict_proba(pd.DataFrame({"age": [50], "plan": ["gold"], "noise": [1.234]}))
-    assert (
-        predict_file(model, tmp_path / "new.csv", explained=False)[0]["probability_yes"][0]
-        == expected[0, 1]
+    assert from_file(model, tmp_path / "new.csv")[0]["probability_yes"][0] == expected[0, 1]
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_file_in_batches_gives_the_rows_and_warnings_of_one_piece(
+    model, tmp_path, monkeypatch, jobs
+):
+    """Sorted by age, each batch alone would look unlike the training data."""
+    table = RAW.sort_values("age").assign(plan="platinum").astype({"noise": object})
+    table.loc[[3, 200, 399], "noise"] = "lost"
+    whole, warnings = scored(model, tmp_path, table)
+    assert len(warnings) == 2 and warnings[0].startswith("noise: 3 cells with no number")
+    monkeypatch.setenv("TABSTUDY_JOBS", jobs)
+    monkeypatch.setattr(batches, "PART_ROWS", 100)
+    monkeypatch.setattr(batches, "SMALL_BYTES", 200)
+    parts, told = scored(model, tmp_path, table)
+    pd.testing.assert_frame_equal(parts, whole, atol=1e-12)
+    assert told == warnings
+
+    rows = RAW[["age", "plan", "noise"]].to_dict("records")
+    lines = [json.dumps(row if at > 250 else {"age": row["age"]}) for at, row in enumerate(rows)]
+    (tmp_path / "new.jsonl").write_text("\n".join(lines))
+    gaps = RAW.assign(**{name: RAW[name].where(RAW.index > 250) for name in ("plan", "noise")})
+    expected = scored(model, tmp_path, gaps)[0]["probability_yes"]
+    np.testing.assert_allclose(
+        from_file(model, tmp_path / "new.jsonl")[0]["probability_yes"], expected
     )
+
+
+def test_a_failure_leaves_the_old_predictions(project):
+    (project.path / "kept.csv").write_text("mine")
+    RAW.drop(columns="age").to_csv(project.path / "new.csv", index=False)
+    before = set(project.path.iterdir())
+    assert "no column 'age'" in project.fail("tabstudy", "predict", "new.csv", "--out", "kept.csv")
+    assert project.text("kept.csv") == "mine" and set(project.path.iterdir()) == before
+    command = ["tabstudy", "predict", "new.csv", "--out", "data/raw/table.csv"]
+    assert "would overwrite" in project.fail(*command)
 
 
 def test_unseen_levels_and_missing_cells_are_predicted(model, tmp_path):

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from tabstudy.core.errors import StudyError
+from tabstudy.reading import sources
 from tabstudy.reading.ingest import ingest
 from tabstudy.reading.params import IngestParams
 
@@ -44,6 +45,39 @@ def test_a_changed_download_is_refused(tmp_path, url):
     with pytest.raises(StudyError, match="cut off or has changed"):
         ingest(IngestParams(source=url, sha256="0" * 64))
     assert not (tmp_path / "downloads/t.csv").exists()
+
+
+@pytest.mark.parametrize("fault", ["cut off", "altered", "silent", "busy"])
+@pytest.mark.parametrize("times", [2, 3])
+def test_a_failed_download_is_tried_twice_more(tmp_path, monkeypatch, fault, times):
+    asked, released = [], threading.Event()
+
+    class Unreliable(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            now = fault if len(asked) <= times else ""
+            if now == "silent":
+                released.wait()
+                return
+            self.send_response(503 if now == "busy" else 200)
+            self.send_header("Content-Length", str(len(TEXT)))
+            self.end_headers()
+            self.wfile.write({"cut off": TEXT[:8], "altered": TEXT.upper()}.get(now, TEXT))
+
+    monkeypatch.setattr(sources, "TIMEOUT_SECONDS", 0.5)
+    monkeypatch.setattr("pooch.core.time.sleep", lambda _: None)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Unreliable) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        params = IngestParams(source=f"http://127.0.0.1:{server.server_port}/t.csv", sha256=SHA256)
+        try:
+            if times == 3:
+                with pytest.raises(StudyError, match=r"has changed|Cannot download"):
+                    ingest(params)
+                assert len(asked) == 3 and not list((tmp_path / "downloads").iterdir())
+            assert ingest(params)[0]["b"].tolist() == ["x", "y"]
+        finally:
+            released.set()
+            server.shutdown()
 
 
 def test_a_users_own_file_among_the_downloads_is_never_replaced(tmp_path, url):
