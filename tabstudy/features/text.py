@@ -12,7 +12,8 @@ MOST_WORDS, TOP_WORDS = 30_000, 8
 
 class TextEncoder:
     def __init__(self, params: TextParams, *, words: bool, seed: int) -> None:
-        self.params, self.words, self.seed = params, words, seed
+        # A copy, since a pickle would tell whether this is the very object that a recipe holds.
+        self.params, self.words, self.seed = params.model_copy(), words, seed
         self.names: list[str] = []
         self.axes: np.ndarray | None = None
 

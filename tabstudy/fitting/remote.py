@@ -13,7 +13,7 @@ from tabstudy.fitting.fits import FitTask, FoldFit
 from tabstudy.fitting.problem import Problem
 from tabstudy.fitting.worker import Setting, check_setting, run_task
 
-CONNECT_SECONDS = 10
+CONNECT_SECONDS = 5
 LOCALLY = "or unset TABSTUDY_SCHEDULER to fit on this machine"
 
 
@@ -72,7 +72,8 @@ class RemoteWorkers:
                     "TABSTUDY_SCHEDULER is set, but Dask is not installed. Install tabstudy's "
                     f"`dask` extra with `pip install distributed`, {LOCALLY}."
                 ) from error
-            logging.getLogger("distributed").setLevel(logging.CRITICAL)
+            for name in ("distributed", "distributed.client"):
+                logging.getLogger(name).setLevel(logging.CRITICAL)
             try:
                 client = Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError) as error:
@@ -105,7 +106,9 @@ class RemoteWorkers:
                 f"Lost the scheduler at {self.address}. Finished fits are in the cache. Start it "
                 f"and run again, {LOCALLY}."
             ) from error
-        except (ImportError, AttributeError, RuntimeError, pickle.UnpicklingError) as error:
+        except StudyError:
+            raise
+        except Exception as error:  # a fit returns its own errors, so this is the cluster's
             raise StudyError(
                 f"The cluster at {self.address} cannot run this tabstudy ({first_line(error)}). "
                 "Run `pip install -r requirements.txt` for its scheduler and each of its workers."

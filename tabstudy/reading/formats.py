@@ -44,6 +44,11 @@ def naming_the_file(path: Path) -> Iterator[None]:
     try:
         yield
     except DAMAGE as error:
+        if "Cell limit exceeded" in str(error):
+            raise StudyError(
+                f"{path}: a sheet spans too many cells ({error}). Delete any stray cell that is "
+                "far from the table, or save the table as CSV."
+            ) from error
         raise StudyError(
             f"{path}: the file is cut off or damaged ({error}). Save or copy it again."
         ) from error

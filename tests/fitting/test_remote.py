@@ -10,6 +10,7 @@ import distributed
 import psutil
 import pytest
 
+from tabstudy.core.errors import StudyError
 from tabstudy.project.portfolio import default_tuning
 from tests.support import TREE, Project, customers
 
@@ -75,6 +76,7 @@ def project(tmp_path):
     project = Project.bare(tmp_path / "study", table, "churn", tune=tune)
     for folder in ("study/custom", "notes"):
         (tmp_path / folder).mkdir()
+    (project.path / "custom/__init__.py").touch()
     write_witness(project, "y")
     return project.stages("ingest", "clean", "split")
 
@@ -104,6 +106,7 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(project, tmp_p
         assert sorted(worker.poll() is None for worker in workers) == [False, True]
 
 
+@pytest.mark.filterwarnings("ignore:Sending large graph")
 def test_the_table_is_sent_once(tmp_path):
     table = customers(200_000)[["age", "noise", "spend", "churn"]]
     model = TREE | {"params": {"max_depth": 1}, "grid": {"min_samples_leaf": list(range(1, 9))}}
@@ -170,6 +173,5 @@ def test_a_scheduler_that_dies_is_named(project, tmp_path):
 def test_the_missing_extra_is_named(project, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.setenv("TABSTUDY_SCHEDULER", free_address())
-    monkeypatch.syspath_prepend(project.path)
-    with pytest.raises(Exception, match="`dask` extra"):
+    with pytest.raises(StudyError, match="`dask` extra"):
         project.set({"tune.use": ["tree"]}).stages("tune")

@@ -30,21 +30,17 @@ def pause(event, arguments):
     if moment == "import":
         due = event == "import" and arguments[0] == "pandas"
     elif moment == "worker":
-        due = event == "os.fork"
+        due = event == "pickle.find_class" and os.getpid() != STAGE  # it has taken a task
     else:
         path, mode = map(str, arguments[:2]) if event == "open" else ("", "")
         due = "w" in mode and path.startswith(("data/", "models/", "reports/", "plots/"))
         if due:
             os.write(os.open(path, os.O_WRONLY | os.O_CREAT), b"half of a file")
-    if due and moment == "worker":
-        os.register_at_fork(after_in_child=hold)
-    elif due:
-        hold()
+    if due:
+        os.mkdir(os.path.join(os.environ["PYTHONPATH"], "held", str(os.getpid())))
+        time.sleep(100)
 
-def hold():
-    os.mkdir(os.path.join(os.environ["PYTHONPATH"], "held", str(os.getpid())))
-    time.sleep(100)
-
+STAGE = os.getpid()
 sys.addaudithook(pause)
 """
 ENV = {"TABSTUDY_JOBS": "2", "TABSTUDY_CACHE": ""}
@@ -86,7 +82,7 @@ def recovers(runs):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 90
     while not (found := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.05)

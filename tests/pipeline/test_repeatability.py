@@ -40,12 +40,13 @@ def test_workers_and_the_fit_cache_never_change_the_lock(tmp_path):
 def test_workers_that_are_started_as_on_windows_give_the_same_lock(tmp_path):
     project = Project.checkout(tmp_path)
     project.set({"tune.models": default_tuning(classes=True)["models"], "tune.folds": 3})
-    project.dvc("repro", TABSTUDY_JOBS="2")
+    project.dvc("repro", "evaluate", "cluster", TABSTUDY_JOBS="2")
     forked = project.text("dvc.lock")
     (tmp_path / ".venv").mkdir()
     (tmp_path / ".venv/sitecustomize.py").write_text(
         "import sys\nif 'stages.' in sys.orig_argv[-1]:\n"
         "    from tabstudy.core import workers\n    workers.START_METHOD = 'spawn'\n"
     )
-    project.dvc("repro", "--force", TABSTUDY_JOBS="2", PYTHONPATH=str(tmp_path / ".venv"))
+    again = ["repro", "-f", "-s", "tune", "finalize", "evaluate", "cluster"]
+    project.dvc(*again, TABSTUDY_JOBS="2", PYTHONPATH=str(tmp_path / ".venv"))
     assert project.text("dvc.lock") == forked

@@ -10,7 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.support import TREE, Project, customers
+from tabstudy.core.errors import StudyError
+from tabstudy.reading import limits
+from tests.support import TREE, Project, customers, read
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 
@@ -32,16 +34,10 @@ def big_file(path):
         file.truncate(5 * 2**30)
 
 
-def claiming(*names):
-    """A zip whose index says that its first file is huge."""
-
-    def write(path):
-        with zipfile.ZipFile(path, "w") as archive:
-            for name in names:
-                archive.writestr(name, "a,b\n1,2\n")
-            archive.filelist[0].file_size = 5 * 2**30
-
-    return write
+def big_workbook(path):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("[Content_Types].xml", "")
+        archive.filelist[0].file_size = 5 * 2**30
 
 
 def far_corner(path):
@@ -63,9 +59,8 @@ def text(content):
 FILES = {
     "gzip bomb": (gzip_bomb, "limit of 4 GiB"),
     "big file": (big_file, "limit of 4 GiB"),
-    "big zip": (claiming("table.csv"), "limit of 4 GiB"),
-    "big workbook": (claiming("sheet.xml", "[Content_Types].xml"), "limit of 4 GiB"),
-    "far corner": (far_corner, "limit of 500,000,000 cells"),
+    "big workbook": (big_workbook, "limit of 4 GiB"),
+    "far corner": (far_corner, "stray cell"),
     "many rows": (many_rows, "limit of 500,000,000 cells"),
     "many columns": (text(lambda: ("1," * 5_000_000 + "1\n") * 3), "limit of 100,000"),
     "ragged": (text(lambda: "a," * 50_000 + "a\n" + "1\n" * 20_000), "500,000,000 cells"),
@@ -88,6 +83,14 @@ def test_a_file_past_a_limit(tmp_path, name):
     project = Project.bare(tmp_path, customers(10), "churn")
     write(tmp_path / "data/raw/table.csv")
     assert message in project.fail("python", "-c", CAPPED, "stages.ingest")
+
+
+def test_a_zip_is_measured_as_it_unpacks(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "table.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("table.csv", ROWS)
+    monkeypatch.setattr(limits, "MOST_BYTES", len(ROWS) - 1)
+    with pytest.raises(StudyError, match="once unpacked"):
+        read(tmp_path / "table.zip")
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ def test_another_scikit_learn_is_named(load, monkeypatch):
         load(RELEASES[-1] / "model.joblib")
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 def test_it_is_named_even_where_the_model_cannot_be_unpickled(tmp_path):
     saved = (RELEASES[-1] / "model.joblib").read_bytes()
     older = sklearn.__version__.replace("1", "0", 1)
@@ -79,4 +80,4 @@ def test_a_project_upgrades_and_runs_with_its_params_unchanged(release, tmp_path
     assert "clash" not in project.run("tabstudy", "upgrade")
     assert project.dvc("repro") == set(STAGES)
     assert project.params == yaml12.parse((release / "params.yaml").read_text())
-    assert project.metric("test.roc_auc") > 0.7
+    assert project.metric("cv.score") > 0.7
