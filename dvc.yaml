@@ -98,7 +98,15 @@ stages:
       - tabstudy/clustering/algorithms.py
       - tabstudy/clustering/params.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/samples.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/diagnosis/params.py
       - tabstudy/evaluation/params.py
       - tabstudy/exploration/params.py
@@ -514,7 +522,15 @@ stages:
       - stages/cluster.py
       - tabstudy/clustering
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/samples.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/features
       - tabstudy/figures/canvas.py
       - tabstudy/figures/charts.py
@@ -546,7 +562,15 @@ stages:
       - stages/pca.py
       - tabstudy/clustering/algorithms.py
       - tabstudy/columns
-      - tabstudy/core
+      - tabstudy/core/errors.py
+      - tabstudy/core/files.py
+      - tabstudy/core/params.py
+      - tabstudy/core/pin.py
+      - tabstudy/core/samples.py
+      - tabstudy/core/stage.py
+      - tabstudy/core/text.py
+      - tabstudy/core/workers.py
+      - tabstudy/core/yaml12.py
       - tabstudy/features
       - tabstudy/figures/canvas.py
       - tabstudy/figures/charts.py

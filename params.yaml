@@ -42,7 +42,8 @@ ingest:
 
 # Cleaning. reports/clean/ledger.csv counts the rows before and after each step.
 clean:
-  # Run in order. Conditions and expressions are SQL. Any step can say `why`.
+  # Run in order. Conditions and expressions are SQL: "column name", 'text'; put quotes around one
+  # that holds a comma. Any step can say `why`. In place of [], write lines such as:
   #   - {step: missing_codes, codes: [-9999], columns: [age]}   (no columns: all of them)
   #   - {step: keep, where: age >= 18}
   #   - {step: unlabelled, where: status = 'open'}   (set aside, to be predicted)
@@ -93,7 +94,7 @@ features:
     min_documents: 2
     # A word may be in at most this share of rows.
     max_share: 1.0
-  # scikit-learn transformers that run before each model, such as a selector:
+  # scikit-learn transformers that run before each model. In place of [], write lines such as:
   #   - {estimator: sklearn.feature_selection.SelectKBest, params: {k: 5}}
   steps: []
 

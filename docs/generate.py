@@ -62,6 +62,7 @@ def rows(model: Node, prefix: str) -> Iterator[str]:
             default = f"`{yaml12.inline(node['default'])}`" if "default" in node else "required"
             # The examples that follow a comment are for params.yaml.
             about = " ".join(node["description"].partition("\n  - ")[0].split())
+            about = about.rpartition(". ")[0] + "." if about.endswith(":") else about
             yield f"| `{prefix}{name}` | {kind(node)} | {default} | {about} |"
 
 

@@ -24,7 +24,8 @@ def main() -> None:
     page = render_report(outputs, target, schema["source"], notes, load_document())
 
     prepared("reports/report.html").write_text(page, encoding="utf-8", newline="\n")
-    print("", *closing_lines(outputs, target), "The report is in reports/report.html.", sep="\n")
+    print("", *closing_lines(outputs, target), sep="\n")
+    print("Read reports/report.html. To keep these results, run `git add -A` and `git commit`.")
 
 
 if __name__ == "__main__":

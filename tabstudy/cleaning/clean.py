@@ -95,7 +95,8 @@ def _check_place(step: Step, earlier: Sequence[Step], params: TargetParams) -> N
 def _apply(step: Step, ledger: _Ledger, target: str) -> BaseStep:
     for name in step.reads():
         if name not in ledger.table:
-            raise StudyError(f"no column {name!r}. {suggest(name, ledger.table.columns)}")
+            hint = " In SQL, text goes in 'single quotes'." * (f'"{name}"' in step.describe())
+            raise StudyError(f"no column {name!r}. {suggest(name, ledger.table.columns)}{hint}")
     if isinstance(step, ColumnStep):
         fitted = step.fitted(ledger.table, target)
         for name, column in fitted.changes(ledger.table).items():

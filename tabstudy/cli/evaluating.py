@@ -1,5 +1,6 @@
 """`tabstudy evaluate`."""
 
+import math
 import sys
 from pathlib import Path
 
@@ -16,7 +17,12 @@ def print_scores(model: Path, file: Path, by: str | None) -> None:
         print(f"Warning: {warning}", file=sys.stderr)
     for title, table in scored.tables.items():
         rows = [
-            [metric, f"{score:.4g}", f"{low:.4g} to {high:.4g}", f"{baseline:.4g}"]
+            [
+                metric,
+                f"{score:.4g}",
+                f"{low:.4g} to {high:.4g}",
+                "" if math.isnan(baseline) else f"{baseline:.4g}",
+            ]
             for metric, score, low, high, baseline in table.dropna(subset="score").to_numpy()
         ]
         print(

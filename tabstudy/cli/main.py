@@ -1,5 +1,6 @@
 """The commands and their options. Each imports the library as it runs, so --help is instant."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from tabstudy.core.errors import StudyError, plain_output
+from tabstudy.core.project import project_root
 
 app = typer.Typer(
     add_completion=False,
@@ -15,8 +17,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-MODEL = Path("models/model.joblib")
-ModelOption = Annotated[Path, Option(help="The saved model. Load only one that you trust.")]
+ModelOption = Annotated[
+    Path | None, Option(help="A saved model other than this study's. Load only one that you trust.")
+]
+
+
+def _model(given: Path | None) -> Path:
+    return given or project_root(", or name a model with --model") / "models/model.joblib"
 
 
 def _show_version(asked: bool) -> None:
@@ -70,7 +77,7 @@ def init(
 
     \b
       tabstudy init churn --data customers.csv --target Churn
-      tabstudy init prices --data sales.xlsx --sheet 2024 --target "Sale price"
+      tabstudy init prices --data "house sales.xlsx" --target "Sale price"
       tabstudy init galaxies --study galaxies
     """
     from tabstudy.cli import setup
@@ -88,7 +95,8 @@ def init(
         setup.start_project(folder, data, test_data, target, task or "auto", reading)
     else:
         raise StudyError(
-            "Give either --data FILE with --target COLUMN or --no-target, or else --study NAME."
+            "Name your table with --data FILE and the column to predict with --target COLUMN (or "
+            "pass --no-target). For a ready-made study, give --study NAME alone."
         )
 
 
@@ -102,6 +110,7 @@ def use(name: Annotated[str, Argument(help="Such as galaxies.")]) -> None:
     """
     from tabstudy.project.studies import use_study
 
+    os.chdir(project_root())
     use_study(name)
     print(f"params.yaml is now the {name} study. Run `dvc repro`.")
 
@@ -116,6 +125,7 @@ def upgrade() -> None:
     """
     from tabstudy.project.upgrade import upgrade
 
+    os.chdir(project_root())
     changes = upgrade()
     print(*changes, "Run `dvc repro`, then commit." if changes else "Already up to date.", sep="\n")
 
@@ -127,7 +137,7 @@ def predict(
     explain: Annotated[
         bool, Option("--explain", help="Add the columns that moved each prediction most.")
     ] = False,
-    model: ModelOption = MODEL,
+    model: ModelOption = None,
 ) -> None:
     """Predict each row of a file.
 
@@ -137,14 +147,14 @@ def predict(
     """
     from tabstudy.cli.predicting import write_predictions
 
-    write_predictions(model, file, out, explained=explain)
+    write_predictions(_model(model), file, out, explained=explain)
 
 
 @app.command()
 def evaluate(
     file: Annotated[Path, Argument(help="Later rows, with their labels.")],
     by: Annotated[str | None, Option(help="Also score each subgroup of this column.")] = None,
-    model: ModelOption = MODEL,
+    model: ModelOption = None,
 ) -> None:
     """Score the frozen model on a later, labelled file.
 
@@ -154,7 +164,7 @@ def evaluate(
     """
     from tabstudy.cli.evaluating import print_scores
 
-    print_scores(model, file, by)
+    print_scores(_model(model), file, by)
 
 
 @app.command()
@@ -171,9 +181,8 @@ def compare(
     """
     from tabstudy.comparison.compare import compare
     from tabstudy.comparison.runs import Run
-    from tabstudy.project.tools import require_project
 
-    require_project()
+    os.chdir(project_root())
     print(compare(Run(rev_a), Run(rev_b), on_test=test))
 
 

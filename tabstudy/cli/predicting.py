@@ -11,9 +11,13 @@ from tabstudy.prediction.files import predict_file
 from tabstudy.prediction.loading import load_model
 from tabstudy.reading.sources import RAW
 
+NOT_CSV = {".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl"}
+
 
 def write_predictions(model: Path, file: Path, out: Path, *, explained: bool) -> None:
-    inputs = [file, model, *RAW.rglob("*")]
+    if out.suffix.lower() in NOT_CSV:
+        raise StudyError(f"--out writes CSV, which spreadsheets open. Name it {out.stem}.csv.")
+    inputs = [file, model, *(model.parent.parent / RAW).rglob("*")]
     if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
         raise StudyError(f"--out would overwrite {out}, which is an input. Name another file.")
     use_one_thread()

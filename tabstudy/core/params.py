@@ -20,6 +20,7 @@ from tabstudy.core import yaml12
 from tabstudy.core.errors import StudyError, params_error, suggest
 
 PARAMS_FILE = Path("params.yaml")
+COMMA_HINT = "Inside {...} a comma ends a value, so put quotes around one that holds commas."
 MOST_SEED = 2**31 - 1
 Label = bool | int | float | str
 
@@ -54,7 +55,8 @@ class Options(BaseModel):
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         for key in given if isinstance(given, Mapping) else ():
             if key not in cls.model_fields:
-                raise ValueError(f"unknown key {key!r}. {suggest(key, cls.model_fields)}")
+                hint = COMMA_HINT if given[key] is None and not str(key).isidentifier() else ""
+                raise ValueError(f"unknown key {key!r}. {hint or suggest(key, cls.model_fields)}")
         return given
 
 
@@ -104,6 +106,10 @@ def parse_section(model: type[S], document: Mapping[str, Any]) -> S:
         problem = fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "missing":
             problem = "this key is required."
+        elif fault["type"].startswith("union_tag"):
+            kinds = re.findall(r"\w+", fault["ctx"].get("expected_tags", ""))
+            hint = f" {suggest(fault['ctx']['tag'], kinds)}" if kinds else ""
+            problem = f"each names its kind, as in {{step: keep, where: age >= 18}}.{hint}"
         elif fault["type"] != "value_error":
             problem = f"{problem[0].lower()}{problem[1:]}; got {yaml12.inline(fault['input'])}."
         raise params_error(".".join([model.key, *place]), problem) from error

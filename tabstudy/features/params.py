@@ -57,7 +57,7 @@ class FeatureParams(Section):
     text: TextParams = option(TextParams(), "Free text.")
     steps: list[Component] = option(
         [],
-        """scikit-learn transformers that run before each model, such as a selector:
+        """scikit-learn transformers to run before each model. In place of [], write lines like:
   - {estimator: sklearn.feature_selection.SelectKBest, params: {k: 5}}""",
     )
 

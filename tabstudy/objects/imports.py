@@ -17,7 +17,7 @@ USER_PACKAGE = "custom"
 def resolve(path: str, key: str) -> Any:
     module_name, _, name = path.rpartition(".")
     if not module_name:
-        raise params_error(key, f"{path!r} is not an import path, such as sklearn.svm.SVC.")
+        raise params_error(key, f"{path!r} is not an import path, such as {_example(path)}.")
     try:
         module = import_module(module_name)
     except Exception as error:  # importing runs the module, which may be the user's own
@@ -29,6 +29,13 @@ def resolve(path: str, key: str) -> Any:
     if not callable(getattr(module, name)):
         raise params_error(key, f"{path} is not a class or a function.")
     return getattr(module, name)
+
+
+def _example(name: str) -> str:
+    from sklearn.utils import all_estimators  # it imports the whole of scikit-learn
+
+    found = dict(all_estimators()).get(name)
+    return f"{found.__module__.partition('._')[0]}.{name}" if found else "sklearn.svm.SVC"
 
 
 def _refuse_untracked(package: str, key: str) -> None:

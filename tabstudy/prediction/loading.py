@@ -18,8 +18,7 @@ HEAD_OPCODES = 60
 def load_model(path: Path) -> Model:
     if not path.is_file():
         raise StudyError(
-            f"There is no {path}. In the study's folder, run `dvc repro` or `dvc pull`; "
-            "or name a model with --model."
+            f"There is no {path}. `dvc repro` makes a model, and `dvc pull` fetches one."
         )
     if not path.stat().st_size:
         raise StudyError("This study has no model, since target.column is null.")

@@ -32,18 +32,24 @@ README = """\
 
 A [DVC](https://dvc.org) project made by tabstudy. `params.yaml` holds every decision.
 
-    pip install -r requirements.txt   # in a new clone: the versions that made these results
-    dvc pull                          # in a new clone: the data, from the remote below
     dvc repro                         # run what changed, then open reports/report.html
-    dvc exp run -S tune.folds=10      # try a change
+    git add -A                        # keep the results: dvc.lock, metrics/ and plots/
+    git commit -m "Run the study"
+    dvc metrics show metrics/tune.json
+    dvc exp run -S tune.effort=3      # try a change; `git restore .` goes back
     tabstudy compare HEAD             # is the difference real?
     tabstudy predict NEW.csv --out predictions.csv
 
-After a run, commit `dvc.lock`, `metrics/` and `plots/`. The data and the models are not in git.
-To share them, add a remote once and push:
+The data and the models are not in git. To share them, add a remote once, commit, and push:
 
     dvc remote add -d storage /a/shared/folder
+    git commit -am "Add the remote"
     dvc push
+
+In a new clone, in a fresh virtual environment:
+
+    pip install -r requirements.txt   # the versions that made these results
+    dvc pull
 
 Your files go in `data/raw/` (then `dvc add` them) and your code in `custom/`. Stages overwrite
 the rest of `data/`, and `models/`, `metrics/`, `plots/` and `reports/`.

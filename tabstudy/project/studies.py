@@ -7,7 +7,7 @@ from tabstudy.core.errors import StudyError, suggest
 from tabstudy.core.params import PARAMS_FILE
 from tabstudy.project.params_file import render_params
 from tabstudy.project.scaffold import template_root
-from tabstudy.project.tools import git, require_project
+from tabstudy.project.tools import git
 
 
 def study_files() -> dict[str, Path]:
@@ -25,7 +25,6 @@ def study_params(name: str) -> str:
 
 def use_study(name: str) -> None:
     """Params that are committed, or are a study's own, can be had again and so may be replaced."""
-    require_project()
     wanted = study_params(name)
     edited = PARAMS_FILE.exists() and git("status", "--porcelain", "--ignored", str(PARAMS_FILE))
     if edited and PARAMS_FILE.read_text(encoding="utf-8") not in map(study_params, study_files()):

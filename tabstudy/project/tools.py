@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from tabstudy.core.errors import StudyError
 
@@ -34,8 +33,3 @@ def require_identity() -> None:
             '  git config --global user.name "Your Name"\n'
             "  git config --global user.email you@example.com"
         ) from error
-
-
-def require_project() -> None:
-    if not Path("dvc.yaml").exists():
-        raise StudyError("There is no dvc.yaml here. Go to the study's folder and try again.")

@@ -18,12 +18,10 @@ from tabstudy.core.pin import REQUIREMENTS_FILE
 from tabstudy.core.text import listing
 from tabstudy.project.params_file import SCHEMA_LINE, SECTIONS
 from tabstudy.project.scaffold import RECORD, pinned_requirements, scaffold, write_files
-from tabstudy.project.tools import require_project
 
 
 def upgrade() -> list[str]:
     """Give a line for each change."""
-    require_project()
     if not RECORD.exists():
         raise StudyError(f"There is no {RECORD}, so this project was not made by `tabstudy init`.")
     before, after = read_json(RECORD), scaffold()

@@ -11,7 +11,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core import yaml12
 from tabstudy.report.excerpts import excerpt
 from tabstudy.report.outputs import Outputs, Picture
-from tabstudy.report.verdict import cautions, result
+from tabstudy.report.verdict import background, cautions, result
 
 LIBRARIES = ["tabstudy", "scikit-learn", "lightgbm", "pandas", "numpy", "dvc"]
 
@@ -39,7 +39,7 @@ def render_report(
         target=target,
         source=source,
         notes=notes,
-        result=result(outputs, target),
+        result=result(outputs, target) + background(outputs, target),
         cautions=cautions(outputs, target),
         tables=outputs.tables,
         pictures=outputs.pictures,

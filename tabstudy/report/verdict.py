@@ -66,8 +66,6 @@ def result(outputs: Outputs, target: Target) -> list[str]:
         f"On {rows}, its {metric.label} is {score} (95% interval {low} to {high}); "
         f"guessing scores {baseline}.",
     ]
-    if metric.name in MEANINGS:
-        sentences.append(f"The {metric.label} is {MEANINGS[metric.name]}.")
     if target.classes and metric.name != "accuracy":
         guessed = float(_scores(outputs)["accuracy"]["baseline"])
         sentences.append(
@@ -77,18 +75,26 @@ def result(outputs: Outputs, target: Target) -> list[str]:
         sentences.append(
             f"Its prediction intervals hold {test['coverage']:.0%} of the true values."
         )
-    tuned = find_metric(cv["metric"], target.task)
-    sentences.append(
-        f"In cross-validation its {tuned.label} is {shortened(cv['corrected'])}, once the luck of "
-        "picking a winner is removed. Choose between experiments by this, not by the test."
-    )
     return sentences
+
+
+def background(outputs: Outputs, target: Target) -> list[str]:
+    if not target.exists:
+        return []
+    cv, metric = outputs.metrics["cv"], _main_metric(outputs, target)
+    meaning = [f"The {metric.label} is {MEANINGS[metric.name]}."] if metric.name in MEANINGS else []
+    return [
+        *meaning,
+        f"In cross-validation its {find_metric(cv['metric'], target.task).label} is "
+        f"{shortened(cv['corrected'])}, once the luck of picking a winner is removed. Choose "
+        "between experiments by this, not by the test.",
+    ]
 
 
 def closing_lines(outputs: Outputs, target: Target) -> list[str]:
     """For the terminal."""
     return [
-        *result(outputs, target)[:2],
+        *result(outputs, target),
         *(f"Beware: {text}" for text in cautions(outputs, target)),
     ]
 
@@ -104,6 +110,9 @@ def cautions(outputs: Outputs, target: Target) -> list[str]:
 
 def _score_cautions(outputs: Outputs, target: Target) -> list[str]:
     metric, tested = _main_metric(outputs, target), _sizes(outputs)[1]
+    # Errors vary with the rows drawn far more than their share of the variance does.
+    if metric.name in ("rmse", "mse") and "r2" in _scores(outputs):
+        metric = find_metric("r2", target.task)
     scores, test = _scores(outputs)[metric.name], outputs.metrics["test"]
     found = []
     worst = float(scores["low" if metric.sign > 0 else "high"] or "nan")

@@ -122,6 +122,7 @@ def _failures(errors: dict[Candidate, str]) -> list[str]:
         by_model.setdefault(candidate.model, []).append(error)
     return [
         f"{name}: {counted(len(found), 'candidate')} failed. {found[0]}"
+        + " In params.yaml, None is written null." * ("'None'" in found[0])
         for name, found in by_model.items()
     ]
 

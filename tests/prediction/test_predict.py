@@ -144,6 +144,15 @@ def test_a_failure_leaves_the_old_predictions(project):
     assert "would overwrite" in project.fail(*command)
 
 
+def test_the_command_finds_the_study_from_below_and_points_to_it_from_above(project):
+    command = ["tabstudy", "predict", project.path / "data/raw/table.csv", "--out"]
+    assert "Wrote 400" in Project(project.path / "reports").run(*command, "out.csv")
+    assert "Go to the study's folder, such as" in Project(project.path.parent).fail(
+        *command, "o.csv"
+    )
+    assert "Name it out.csv" in project.fail(*command, "out.xlsx")
+
+
 def test_unseen_levels_and_missing_cells_are_predicted(model, tmp_path):
     found, _ = scored(
         model, tmp_path, pd.DataFrame({"age": [None, 30], "plan": ["new", None], "noise": None})

@@ -44,9 +44,13 @@ IN_FORM = [
     ({"tune.search": "best"}, "tune.search: input should be 'grid'"),
     ({"tune.models": {"m": {"estimatr": "a.b"}}}, "Did you mean 'estimator'"),
     ({"clean.steps": [{"step": "keep"}]}, "where: this key is required"),
+    ({"clean.steps": [{"step": "keeps"}]}, "each names its kind.*Did you mean 'keep'"),
+    ({"clean.steps": [{"keep": "age > 1"}]}, "clean.steps.0: each names its kind"),
+    ({"clean.steps": [yaml12.parse("{step: keep, where: f(a, 3)}")]}, "a comma ends a value"),
     ({"diagnose.tree_depth": "deep"}, "diagnose.tree_depth"),
 ]
 AGAINST_THE_TABLE = [
+    ({"tune.models": {"m": {"estimator": "LinearSVC"}}}, r"such as sklearn\.svm\.LinearSVC"),
     ({"pca.colour_by": "plna"}, "pca.colour_by: no column 'plna'.*'plan'"),
     ({"pca.metric": "rmse"}, "pca.metric: rmse does not suit"),
     ({"pca.models": [{"estimator": "sklearn.svm.SVC", "params": {"C": -1}}]}, "pca.models: .*'C'"),

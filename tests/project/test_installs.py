@@ -1,7 +1,9 @@
 """tabstudy as users install it, away from the checkout."""
 
 import os
+import re
 import sys
+import tarfile
 import zipfile
 
 import pytest
@@ -34,6 +36,11 @@ def test_from_a_wheel(tmp_path):
     assert {name.split("/")[0].split("-")[0] for name in zipfile.ZipFile(wheel).namelist()} == {
         "tabstudy"
     }
+    (sdist,) = (tmp_path / "dist").glob("*.tar.gz")
+    with tarfile.open(sdist) as archive:
+        packed = archive.getnames() + zipfile.ZipFile(wheel).namelist()
+    assert sum(name.endswith("/LICENSE") for name in packed) == 2
+    assert not [name for name in packed if re.search(r"tests/|benchmarks/|\.(png|pyc|lock)$", name)]
     active = install(home, "env", wheel, "-c", ROOT / "requirements.txt")
     assert study(home, active).text("requirements.txt").startswith("tabstudy==")
     home.run("tabstudy", "init", "ready", "--study", "redshift", **active)

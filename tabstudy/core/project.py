@@ -1,0 +1,15 @@
+"""Find the study that a command is meant for."""
+
+from pathlib import Path
+
+from tabstudy.core.errors import StudyError
+
+
+def project_root(remedy: str = "") -> Path:
+    """The working folder, or the nearest one above it, that holds a dvc.yaml."""
+    for folder in [Path.cwd(), *Path.cwd().parents]:
+        if (folder / "dvc.yaml").exists():
+            return folder
+    below = sorted(path.parent.name for path in Path().glob("*/dvc.yaml"))
+    such = f", such as {below[0]!r}" if below else ""
+    raise StudyError(f"This folder is not in a study. Go to the study's folder{such}{remedy}.")
