@@ -42,8 +42,8 @@ ingest:
 
 # Cleaning. reports/clean/ledger.csv counts the rows before and after each step.
 clean:
-  # Run in order. Conditions and expressions are SQL: "column name", 'text'; put quotes around one
-  # that holds a comma. Any step can say `why`. In place of [], write lines such as:
+  # Run in order. Conditions and expressions are SQL: "column name", 'text'.
+  # Any step can say `why`. Quote a value that holds a comma. In place of [], write lines like:
   #   - {step: missing_codes, codes: [-9999], columns: [age]}   (no columns: all of them)
   #   - {step: keep, where: age >= 18}
   #   - {step: unlabelled, where: status = 'open'}   (set aside, to be predicted)
@@ -94,7 +94,7 @@ features:
     min_documents: 2
     # A word may be in at most this share of rows.
     max_share: 1.0
-  # scikit-learn transformers that run before each model. In place of [], write lines such as:
+  # scikit-learn transformers to run before each model. In place of [], write lines like:
   #   - {estimator: sklearn.feature_selection.SelectKBest, params: {k: 5}}
   steps: []
 

@@ -44,7 +44,7 @@ class CleanParams(Section):
     steps: list[Step] = option(
         [],
         """Run in order. Conditions and expressions are SQL: "column name", 'text'.
-Any step can say `why`. Put quotes around a value that holds a comma. In place of [], write lines like:
+Any step can say `why`. Quote a value that holds a comma. In place of [], write lines like:
   - {step: missing_codes, codes: [-9999], columns: [age]}   (no columns: all of them)
   - {step: keep, where: age >= 18}
   - {step: unlabelled, where: status = 'open'}   (set aside, to be predicted)

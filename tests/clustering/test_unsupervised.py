@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from sklearn.datasets import make_blobs
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
@@ -9,6 +10,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
+from tabstudy.clustering import cluster
 from tests.support import Project, customers
 
 POINTS, LABELS = make_blobs([90, 60, 30], centers=[[0, 0], [40, 0], [0, 40]], random_state=0)
@@ -35,6 +37,22 @@ def test_any_algorithm_finds_the_blobs_and_gives_centres_in_the_users_units(tmp_
     assert project.metric("cluster.silhouette") == pytest.approx(expected, 1e-5)
     examples = project.table("reports/cluster/examples.csv")
     assert (BLOBS["label"][examples["row"] - 1] + 1).tolist() == examples["cluster"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("estimator", "placed"), [("KMeans", 144), ("AgglomerativeClustering", 60)]
+)
+def test_a_big_table_is_clustered_on_a_sample_and_says_so(tmp_path, monkeypatch, estimator, placed):
+    monkeypatch.setattr(cluster, "MOST_ROWS", 60)
+    settings = {"estimator": f"sklearn.cluster.{estimator}"}
+    project = Project.bare(tmp_path, BLOBS, "label", cluster=settings)
+    found = project.stages("ingest", "clean", "split", "cluster").table(
+        "reports/cluster/assignments.csv"
+    )
+    assert len(found) == placed and project.metric("cluster.sampled_rows") == 60
+    assert (BLOBS["label"][found["row"] - 1] + 1).tolist() == found["cluster"].tolist()
+    with Image.open(tmp_path / "plots/cluster/sizes.png") as figure:
+        assert "sample of 60 rows" in figure.info["Title"]
 
 
 def test_components_and_their_scores_are_scikit_learns(tmp_path):

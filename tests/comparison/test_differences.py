@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold
 
 from tabstudy.columns.target import Target
+from tabstudy.comparison.compare import compare
 from tabstudy.comparison.differences import compare_folds, compare_rows
 from tabstudy.evaluation import intervals
 from tabstudy.scoring.metrics import find_metric
@@ -59,10 +62,26 @@ def test_equally_good_models_are_called_different_at_most_about_one_time_in_twen
 
 
 def test_a_real_difference_is_found_with_its_sign():
-    for compare in (by_folds, by_rows):
-        assert all(compare(seed, advantage=0.4).high < 0 for seed in range(10))
+    for way in (by_folds, by_rows):
+        assert all(way(seed, advantage=0.4).high < 0 for seed in range(10))
 
 
 def test_different_rows_are_not_paired():
     assert by_folds(0, rows="other") is None
     assert by_rows(0, shift=1) is None
+
+
+def test_the_run_with_the_lower_error_is_called_better():
+    def run(name, errors):
+        folds = pd.DataFrame({"rmse": errors, "task": "regression", "held_ratio": 0.2, "rows": "r"})
+        return SimpleNamespace(
+            name=name,
+            is_stale=bool,
+            params=dict,
+            table=lambda _: folds,
+            document=lambda _: {"cv": {"metric": "rmse"}},
+        )
+
+    runs = [run("rough", [5.0, 5.2, 5.1]), run("fine", [1.0, 1.1, 1.2])]
+    for first, second in (runs, runs[::-1]):
+        assert compare(first, second, on_test=False).endswith("fine is better, by RMSE.")

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from tabstudy.prediction import predictor
 from tests.support import LINEAR, TO_MODEL, Project, customers
 
 
@@ -51,3 +52,35 @@ def test_without_test_rows_the_out_of_fold_predictions_are_scored_and_it_says_so
     )
     assert project.metric("test.scored_on") == "out-of-fold"
     assert "no test rows" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_every_test_row_is_scored_however_many_batches_they_fill(tmp_path, monkeypatch, jobs):
+    monkeypatch.setenv("TABSTUDY_JOBS", jobs)
+    monkeypatch.setattr(predictor, "BATCH_ROWS", 7)
+    project = evaluated(tmp_path, "spend", model=LINEAR, features={"use": ["age"]})
+    train, test = (project.table(f"data/{side}.parquet") for side in ("train", "test"))
+    errors = np.polyval(np.polyfit(train["age"], train["spend"], 1), test["age"]) - test["spend"]
+    assert project.metric("test.rmse") == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-5)
+
+
+def test_ten_visits_of_each_customer_give_no_narrower_an_interval_than_one(tmp_path):
+    widths = []
+    for visits in (1, 10):
+        table = customers(200).assign(customer=range(200)).loc[np.repeat(range(200), visits)]
+        settings = {"features": {"use": ["age"]}, "split": {"group": ["customer"]}}
+        project = Project.bare(tmp_path / str(visits), table, "spend", LINEAR, **settings)
+        row = project.stages(*TO_MODEL, "evaluate").table("reports/evaluate/scores.csv").iloc[0]
+        widths.append(row["high"] - row["low"])
+    assert widths[1] == pytest.approx(widths[0], rel=0.1)
+
+
+def test_a_regression_is_told_from_guessing_by_its_share_of_the_variance(tmp_path, capsys):
+    """A few huge values widen the RMSE's interval past the baseline, though the gain is sure."""
+    table = customers(1500)
+    table["spend"] += np.random.default_rng(1).lognormal(2.5, 1.2, 1500)
+    settings = {"features": {"exclude": ["churn"]}, "split": {"test_size": 0.4}}
+    project = Project.bare(tmp_path, table, "spend", LINEAR, **settings).stages()
+    scores = project.table("reports/evaluate/scores.csv", index_col="metric")
+    assert scores["high"]["rmse"] > scores["baseline"]["rmse"] and scores["low"]["r2"] > 0
+    assert "not clearly better" not in capsys.readouterr().out

@@ -1,11 +1,12 @@
 import sqlite3
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tabstudy.fitting import cache
 from tabstudy.fitting.fitter import Fitter
-from tests.support import LOGISTIC, TREE, posed
+from tests.support import LINEAR, LOGISTIC, TREE, posed
 
 X = np.random.default_rng(0).normal(size=(60, 3))
 Y = 1 * (X[:, 0] > 0)
@@ -52,6 +53,17 @@ def test_any_change_misses(change):
     base = {"model": TREE | {"params": {"max_features": 1}}}
     assert [fitted(**base)[0], fitted(**base)[0]] == [3, 0]
     assert fitted(**base | change)[0] == change.get("folds", 3)
+
+
+def test_other_labels_on_the_same_folds_miss():
+    assert [fitted(LINEAR, y=X[:, column])[0] for column in (0, 0, 1)] == [3, 0, 3]
+
+
+def test_a_fit_without_its_model_does_not_answer_for_one_with_it():
+    problem, candidates, _ = posed(X, Y, {"m": TREE})
+    for candidate in (candidates["m"][0], replace(candidates["m"][0], kept=True)):
+        with Fitter(problem) as fitter:
+            assert bool(fitter.fit([candidate], [0])[candidate][0].pickled) == candidate.kept
 
 
 def test_a_change_of_code_or_of_a_version_misses(tmp_path, monkeypatch):

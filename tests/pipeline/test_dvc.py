@@ -117,6 +117,7 @@ def test_an_inactive_environment_is_named(project, tmp_path):
     assert "Activate the study's environment" in project.fail("dvc", "repro", "-f", PATH=path)
 
 
+@pytest.mark.slow
 def test_differences_show_in_a_fresh_clone_and_in_compare(project, tmp_path):
     project.dvc("exp", "run", "-n", "blind", "-S", "features.use=[noise]")
     for flags in ([], ["--test"]):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification, make_friedman1
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -149,6 +150,43 @@ def test_a_model_without_probabilities_gets_calibrated_ones():
     ).out_of_fold
     sure = found[["probability_0", "probability_1"]].max(axis="columns").mean()
     assert sure == pytest.approx((found["truth"] == found["prediction"]).mean(), abs=0.04)
+
+
+def test_each_fold_learns_its_words_from_its_own_training_rows():
+    notes = [f"word{row // 2} of a note" for row in range(60)]
+    problem, candidates, _ = posed({"note": notes}, Y[:60], {"m": LOGISTIC}, folds=3)
+    for at, fold in enumerate(problem.folds):
+        expected = TfidfVectorizer(min_df=2).fit(np.array(notes)[fold.train]).vocabulary_
+        assert problem.matrices(at, candidates["m"][0]).preprocessor.texts_["note"].names == sorted(
+            expected
+        )
+
+
+def test_a_class_that_a_fold_never_saw_gets_no_probability_and_shifts_no_other():
+    y = np.where(np.arange(400) >= 390, 0, Y + 1)  # class 0 comes last in time
+    found = tuned(X, y, {"tree": TREE}, units=Units(np.arange(400), by_time=True)).out_of_fold
+    assert not found["probability_0"].any()
+    assert (found["probability_2"].round() == (found["prediction"] == 2)).all()
+
+
+def test_the_saved_winner_is_the_one_that_was_scored_out_of_fold():
+    """Cut down to one fold's models, it repeats that fold's predictions."""
+    models = {name: default_tuning(classes=True)["models"][name] for name in ("boosting", "linear")}
+    found = tuned(X, Y, models | {"tree": TREE}, ensemble=True, refit=False, folds=3)
+    winner, held = found.tuned.winner, found.out_of_fold.query("fold == 1")
+    assert winner.name == "ensemble"
+    for member in winner.members.values():
+        del member.pipelines[1:]
+    made = winner.predict(posed(X, Y, models)[0].features.loc[held.index])
+    np.testing.assert_allclose(made.proba[:, 1], held["probability_1"], atol=1e-6)
+
+
+def test_other_repeats_have_no_say_in_a_folds_corrected_score():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(90, 4)), rng.integers(2, size=90)
+    models = {"tree": TREE | {"grid": {"max_features": [1, 2], "random_state": [0, 1, 2, 3]}}}
+    once, thrice = (tuned(X, y, models, folds=3, repeats=count).fold_scores for count in (1, 3))
+    assert thrice["score"][:3].tolist() == once["score"].tolist()
 
 
 def on_noise(seeds, rows, **settings):
