@@ -125,6 +125,7 @@ stages:
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/names.py
       - tabstudy/scoring/predictions.py
+      - tabstudy/scoring/scorers.py
       - tabstudy/splitting/folds.py
       - tabstudy/splitting/params.py
       - tabstudy/tuning/candidates.py
@@ -347,6 +348,7 @@ stages:
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/names.py
       - tabstudy/scoring/predictions.py
+      - tabstudy/scoring/scorers.py
       - tabstudy/textbook/descent.py
     params: [seed, images]
     outs:
@@ -414,6 +416,7 @@ stages:
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
+      - tabstudy/scoring/scorers.py
     params: [predict]
     outs:
       - data/predictions.csv
@@ -465,6 +468,7 @@ stages:
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/names.py
       - tabstudy/scoring/predictions.py
+      - tabstudy/scoring/scorers.py
       - tabstudy/splitting
       - tabstudy/textbook/descent.py
       - tabstudy/tuning/candidates.py
@@ -505,6 +509,7 @@ stages:
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
+      - tabstudy/scoring/scorers.py
     params: [seed, features, explore, images]
     outs:
       - reports/explore
@@ -540,6 +545,7 @@ stages:
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
+      - tabstudy/scoring/scorers.py
     params: [seed, features, cluster, images]
     outs:
       - reports/cluster
@@ -582,6 +588,7 @@ stages:
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
+      - tabstudy/scoring/scorers.py
       - tabstudy/splitting/folds.py
     params: [seed, features, pca, images]
     outs:
@@ -636,6 +643,7 @@ stages:
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
+      - tabstudy/scoring/scorers.py
     params: [seed, ingest, clean, target, features, split, audit, explore, tune, evaluate, diagnose,
              predict, cluster, pca, images]
     outs:

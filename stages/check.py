@@ -1,6 +1,6 @@
 """Check every section of params.yaml against the cleaned table, before the long work starts."""
 
-import pandas as pd
+import pyarrow.parquet as pq
 
 from tabstudy.columns.target import Target
 from tabstudy.core.files import read_json, write_json
@@ -11,13 +11,13 @@ from tabstudy.reading.schema import Schema
 
 
 def main() -> None:
-    table = pd.read_parquet("data/clean.parquet")
+    columns = pq.read_schema("data/clean.parquet").empty_table().to_pandas()
     target, schema = (
         Target(**read_json("data/target.json")),
         Schema(**read_json("data/schema.json")),
     )
 
-    check_params(load_document(), table, target, schema)
+    check_params(load_document(), columns, target, schema)
 
     # Always the same, so that later stages wait for this one without depending on its params.
     write_json("data/checked.json", True)

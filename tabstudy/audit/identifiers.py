@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.audit.findings import Finding
-from tabstudy.columns.kinds import as_floats, is_whole, kind_of
+from tabstudy.columns.kinds import as_floats, columns_of, is_whole, kind_of
 
 ID_WORDS = {
     "id",
@@ -23,7 +23,7 @@ ID_WORDS = {
     "row",
 }
 SUBJECT_WORDS = {"subject", "patient", "participant", "customer", "user", "client", "account"}
-FEWEST_ENTITIES = 10
+FEWEST_ENTITIES, MOST_COMPARED = 10, 200
 
 
 def _words(name: str) -> list[str]:
@@ -84,16 +84,16 @@ def _is_serial(values: np.ndarray) -> bool:
 def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
     """Things with several rows each, which a model could recognise instead of learning."""
     found = []
-    codes = {str(name): pd.factorize(column)[0] for name, column in table.items()}
-    for name, own in codes.items():
-        column, levels = table[name], own.max() + 1
+    # Comparing every pair of a wide table's columns would take hours.
+    compared = table.columns.intersection([target, *table.columns[:MOST_COMPARED]])
+    codes = {name: pd.factorize(table[name])[0] for name in compared}
+    labels = set(columns_of(table, "category"))
+    for name in table.columns.drop(target, errors="ignore"):
         named = _named_as_id(name)
-        is_label = kind_of(column) == "category" or (named and is_whole(column))
-        if (
-            name == target
-            or not is_label
-            or not FEWEST_ENTITIES <= levels < 0.95 * (own >= 0).sum()
-        ):
+        if not (name in labels or (named and is_whole(table[name]))):
+            continue
+        own = pd.factorize(table[name])[0]
+        if not FEWEST_ENTITIES <= (levels := own.max() + 1) < 0.95 * (own >= 0).sum():
             continue
         order = np.argsort(own, kind="stable")
         pairs = (own[order][1:] == own[order][:-1]) & (own[order][1:] >= 0)

@@ -1,9 +1,12 @@
 """Free text: word weights, reduced by latent semantic analysis (LSA) for dense models."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from tabstudy.features.params import TextParams
 
@@ -57,9 +60,17 @@ class TextEncoder:
         return self._reduced(self.weights(column))
 
     def weights(self, column: pd.Series) -> Any:
-        weights = self.vectorizer.transform(_documents(column))
-        vars(self.vectorizer).pop("_stop_words_id", None)
-        return weights
+        """The vectorizer's own `transform`, from words that were counted once for all models."""
+        counts, words = _counted(_documents(column), self.params.pattern, self.params.stop_words)
+        vocabulary = self.vectorizer.vocabulary_
+        places = np.array([vocabulary.get(word, -1) for word in words], dtype=np.int32)
+        known = counts[:, places >= 0]
+        parts = (known.data, places[places >= 0][known.indices], known.indptr)
+        weights = sparse.csr_matrix(parts, (len(column), len(vocabulary))).sorted_indices()
+        if self.params.weighting != "tfidf":
+            return weights
+        weights.data *= self.vectorizer.idf_[weights.indices]
+        return normalize(weights, copy=False)
 
     def top_words(self, weights: np.ndarray) -> pd.Series:
         words = pd.Series(np.ravel(weights), self.vectorizer.get_feature_names_out())
@@ -78,5 +89,19 @@ class TextEncoder:
         return weights if self.words else weights.toarray()
 
 
-def _documents(column: pd.Series) -> list[str]:
-    return column.astype("str").fillna("").tolist()
+def _documents(column: pd.Series) -> tuple[str, ...]:
+    return tuple(column.astype("str").fillna("").tolist())
+
+
+@lru_cache(maxsize=8)
+def _counted(
+    documents: tuple[str, ...], pattern: str, stop_words: str | None
+) -> tuple[Any, list[str]]:
+    """An ensemble of fold models would otherwise split the same rows into words dozens of times."""
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    counter = CountVectorizer(token_pattern=pattern, stop_words=stop_words, dtype=np.float64)
+    try:
+        return counter.fit_transform(documents), counter.get_feature_names_out().tolist()
+    except ValueError:  # they hold no word
+        return sparse.csr_matrix((len(documents), 0)), []

@@ -9,8 +9,8 @@ import pandas as pd
 
 from tabstudy.clustering.algorithms import build_clusterer
 from tabstudy.clustering.params import ClusterParams
-from tabstudy.columns.target import Target, colouring
-from tabstudy.core.errors import StudyError, params_error
+from tabstudy.columns.target import Target
+from tabstudy.core.errors import StudyError, params_error, require_columns
 from tabstudy.core.params import parse_section, parse_seed
 from tabstudy.evaluation.params import EvaluateParams
 from tabstudy.exploration.params import ExploreParams
@@ -27,17 +27,16 @@ from tabstudy.tuning.candidates import list_candidates
 from tabstudy.tuning.params import TuneParams
 
 Document = Mapping[str, Any]
-ROWS = 100
 
 
 def check_params(document: Document, table: pd.DataFrame, target: Target, schema: Schema) -> None:
-    """Name the first mistake of each section."""
-    _report_all([partial(_require, document, section.key) for section in SECTIONS])
+    """Name the first mistake of each section. `table` needs only its columns, and no rows."""
+    _report_all([partial(_require_section, document, section.key) for section in SECTIONS])
     _report_all(
         [partial(parse_seed, document)]
         + [partial(parse_section, section, document) for section in SECTIONS]
     )
-    study = _Study(document, table[:ROWS], target, schema)
+    study = _Study(document, table, target, schema)
     checks = [study.check_explore, study.check_cluster, study.check_pca, study.check_images]
     _report_all([study.check_supervised] * target.exists + checks)
 
@@ -53,7 +52,7 @@ def _report_all(checks: list[Callable[[], Any]]) -> None:
         raise StudyError("\n".join(dict.fromkeys(messages)))
 
 
-def _require(document: Document, key: str) -> None:
+def _require_section(document: Document, key: str) -> None:
     """Other sections are allowed, for the user's own stages."""
     if key not in document:
         others = {str(name) for name in document} - {section.key for section in SECTIONS}
@@ -72,6 +71,9 @@ class _Study:
     def _columns(self, key: str, chosen: list[str]) -> list[str]:
         return chosen_names(key, chosen, self.table.columns, self.target.column, self.features)
 
+    def _require(self, key: str, column: str | None) -> None:
+        require_columns(key, [] if column is None else [column], self.table.columns)
+
     def check_supervised(self) -> None:
         feature_names(self.table.columns, self.target.column, self.features)
         tune = parse_section(TuneParams, self.document)
@@ -87,7 +89,7 @@ class _Study:
     def check_cluster(self) -> None:
         params = parse_section(ClusterParams, self.document)
         self._columns("cluster.columns", params.columns)
-        colouring(self.table, self.target, params.compare_with, "cluster.compare_with")
+        self._require("cluster.compare_with", params.compare_with)
         check_values(
             build_clusterer(params.estimator, params.params, params.k, 0), "cluster.params"
         )
@@ -97,7 +99,7 @@ class _Study:
     def check_pca(self) -> None:
         params = parse_section(PcaParams, self.document)
         self._columns("pca.columns", params.columns)
-        colouring(self.table, self.target, params.colour_by, "pca.colour_by")
+        self._require("pca.colour_by", params.colour_by)
         reduction_metric(params, self.target)
         for model in params.models:
             check_values(build(model.estimator, model.params, 0, "pca.models"), "pca.models")

@@ -172,20 +172,15 @@ class ColumnReader:
 
     def proofs(self, column: Column) -> dict[str, str]:
         """A cell for each decimal mark or date order that this column of text proves."""
-        if column.form or column.kind not in ("number", "date"):
-            return {}
-        # Numbers that Arrow reads as they stand can prove only the point.
-        spelled = self.spelled if self.typed is None else Spelled(self.cells[:20])
-        found = spelled.datings.proof if column.kind == "date" else spelled.numerals.proof
+        found = self.spelled.datings.proof if column.kind == "date" else self.spelled.numerals.proof
         return {proved: cells[0].as_py() for proved, cells in found.items() if len(cells)}
 
     def settled(self, column: Column) -> Conventions:
         """The conventions that its cells prove. Cells that prove two are refused."""
-        if not (proved := self.proofs(column)):
-            return self.conventions
         self._parse(column)
+        (proved,) = self.proofs(column)
         key = "date_order" if column.kind == "date" else "decimal"
-        return replace(self.conventions, **{key: next(iter(proved))})  # type: ignore[arg-type]
+        return replace(self.conventions, **{key: proved})  # type: ignore[arg-type]
 
     def _parse(self, column: Column) -> pa.Array:
         spelled, usual = self.spelled, self.conventions

@@ -10,6 +10,9 @@ from PIL import Image
 
 from tabstudy.core.files import FORMULA, read_json
 
+# The page shows far fewer, but its sentences look at every class.
+MOST_ROWS, MOST_COLUMNS = 2500, 100
+
 
 @dataclass
 class Picture:
@@ -51,9 +54,8 @@ def _unguarded(cell: str) -> str:
 
 def _table(path: Path) -> pd.DataFrame:
     """Read without a header, so that an empty name stays empty."""
-    cells = pd.read_csv(path, dtype=str, keep_default_na=False, header=None, nrows=1000).map(
-        _unguarded
-    )
+    cells = pd.read_csv(path, dtype=str, keep_default_na=False, header=None, nrows=MOST_ROWS)
+    cells = cells.iloc[:, :MOST_COLUMNS].map(_unguarded)
     return cells[1:].set_axis(list(cells.iloc[0]), axis="columns").reset_index(drop=True)
 
 

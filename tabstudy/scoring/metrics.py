@@ -1,11 +1,8 @@
 """Metrics by name, each in its natural sign: an RMSE is positive, and lower is better."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.metrics import get_scorer, get_scorer_names
 
 from tabstudy.columns.target import Task
 from tabstudy.core.errors import params_error, suggest
@@ -48,34 +45,9 @@ class Metric:
     def __call__(self, y: np.ndarray, found: Prediction) -> float:
         if self.scorer is None:
             return float(getattr(formulas, self.name)(y, found))
-        replay = _Values(found) if found.proba is None else _Classes(found)
-        try:
-            return self.sign * float(get_scorer(self.scorer)(replay, found.point[:, None], y))
-        except (ValueError, AttributeError):  # a fold lacks a class, or the task is another
-            return np.nan
+        from tabstudy.scoring.scorers import score_by  # most studies need not wait for this import
 
-
-class _Replay(BaseEstimator):
-    """Hands stored predictions to a scorer, which expects an estimator."""
-
-    def __init__(self, found: Prediction) -> None:
-        self.found = found
-
-    def predict(self, _: Any) -> np.ndarray:
-        return self.found.point
-
-
-class _Values(RegressorMixin, _Replay):
-    pass
-
-
-class _Classes(ClassifierMixin, _Replay):
-    @property
-    def classes_(self) -> np.ndarray:
-        return np.arange(self.found.outputs.shape[1])
-
-    def predict_proba(self, _: Any) -> np.ndarray:
-        return self.found.outputs
+        return self.sign * score_by(self.scorer, y, found)
 
 
 def find_metric(name: str, task: Task, key: str = "tune.metric") -> Metric:
@@ -87,23 +59,14 @@ def find_metric(name: str, task: Task, key: str = "tune.metric") -> Metric:
         return Metric(
             plain, -1 if plain in ("log_loss", "error_rate", *SHORT_NAMES.values()) else 1
         )
-    scorers = {found.removeprefix("neg_"): found for found in get_scorer_names()}
-    if plain in scorers:
-        metric = Metric(plain, -1 if scorers[plain].startswith("neg_") else 1, scorers[plain])
-        if _suits(metric, {"regression": 0, "binary": 2, "multiclass": 3}[task]):
-            return metric
+    from tabstudy.scoring.scorers import scorer_names, suits
+
+    if plain in (scorers := scorer_names()):
+        if suits(scorers[plain], {"regression": 0, "binary": 2, "multiclass": 3}[task]):
+            return Metric(plain, -1 if scorers[plain].startswith("neg_") else 1, scorers[plain])
     elif not hasattr(formulas, plain):
         raise params_error(key, f"no metric {name!r}. {suggest(plain, [*own, *scorers])}")
     raise params_error(key, f"{name} does not suit a {task} target. Try one of {', '.join(own)}.")
-
-
-def _suits(metric: Metric, classes: int) -> bool:
-    if not classes:
-        values = np.array([1.5, 2.25, 3.5])
-        return not np.isnan(metric(values, Prediction(values)))
-    codes = np.tile(np.arange(classes), 2)
-    for_values = "_regression" in get_scorer(metric.scorer)._score_func.__module__
-    return not (for_values or np.isnan(metric(codes, Prediction(codes, np.eye(classes)[codes]))))
 
 
 def reported_metrics(task: Task, tuned_by: str = "auto") -> list[Metric]:

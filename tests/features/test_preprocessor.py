@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
@@ -9,9 +11,10 @@ from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
-from tabstudy.features.params import FeatureParams
+from tabstudy.features.params import FeatureParams, TextParams
 from tabstudy.features.preprocessor import Preprocessor
 from tabstudy.features.recipes import recipe_for
+from tabstudy.features.text import TextEncoder
 
 
 def preprocessor(estimator=None, **params):
@@ -84,3 +87,14 @@ def test_a_selector_keeps_names_and_units():
     fitted = preprocessor(steps=[step]).fit(table, np.array([0, 0, 1, 1]))
     assert fitted.names_ == ["signal"]
     np.testing.assert_allclose(fitted.original_units(), [[5.5], [table["signal"].std(ddof=0)]])
+
+
+@given(
+    st.lists(st.text("ab É.", max_size=12), min_size=1, max_size=6),
+    st.sampled_from(["tfidf", "counts"]),
+)
+def test_the_weights_of_new_text_are_the_vectorizers_own(documents, weighting):
+    encoder = TextEncoder(TextParams(weighting=weighting, min_documents=1), words=True, seed=0)
+    encoder.fit_transform(pd.Series(["ab aa ab", "bb éa", "aa ba", "aab"]))
+    found = encoder.transform(pd.Series(documents))
+    assert (found != encoder.vectorizer.transform(documents)).nnz == 0

@@ -102,6 +102,8 @@ def test_the_last_row_can_settle_how_the_first_is_read(tmp_path):
     assert surveyed(tmp_path, open_rows)[0] == [pd.Timestamp("2024-01-02"), 1.25]
     settled, _ = surveyed(tmp_path, [*open_rows, "25/12/2024;3,5"])
     assert settled == [pd.Timestamp("2024-02-01"), 1250]
+    with pytest.raises(StudyError, match="mixes decimal marks"):
+        surveyed(tmp_path, ["12/25/2024;1.5"] * 500 + ["12/25/2024;1,5"])
     with pytest.raises(StudyError, match="mixes day-first and month-first"):
         surveyed(tmp_path, ["12/25/2024;1", *open_rows, "25/12/2024;1"])
 
