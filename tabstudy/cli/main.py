@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from tabstudy.core.errors import StudyError, plain_output
-from tabstudy.core.project import project_root
+from tabstudy.core.root import project_root
 
 app = typer.Typer(
     add_completion=False,

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,17 +27,20 @@ def prepared(path: str | Path) -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[str]]:
     """Write a user's text file so that a failure leaves the old one as it was."""
-    is_device = path.exists() and not path.is_file()
+    if path.exists() and not path.is_file():  # such as a pipe, which must not be replaced
+        with path.open("w", encoding="utf-8", newline="") as stream:
+            yield stream
+        return
     place = prepared(path.resolve())
-    draft = path if is_device else place.with_name(f".{place.name}.{os.getpid()}.part")
+    draft = place.with_name(f".{place.name}.{os.getpid()}.part")
     try:
         with draft.open("w", encoding="utf-8", newline="") as stream:
+            if place.exists():
+                shutil.copymode(place, draft)
             yield stream
-        if not is_device:
-            draft.replace(place)
+        draft.replace(place)
     finally:
-        if not is_device:
-            draft.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
 
 
 def keep_folder(folder: str | Path) -> None:

@@ -6,6 +6,7 @@ import platform
 import sys
 import threading
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -21,7 +22,6 @@ LIBRARIES = {"numpy", "pandas", "pyarrow", "scipy", "sklearn"}
 
 # Fits share NumPy's global seed, the warning filters and the fold's matrices.
 _one_at_a_time = threading.Lock()
-_checked: list[dict[str, str]] = []
 _unpacked: list[tuple[dict[str, bytes], TemporaryDirectory[str]]] = []
 
 
@@ -40,7 +40,9 @@ class Setting(NamedTuple):
         return cls({name: _version(name) for name in names}, user_code())
 
 
+@cache
 def _version(name: str) -> str:
+    """As it was when first loaded, though the files may since have been upgraded."""
     match name:
         case "Python":
             return ".".join(platform.python_version_tuple()[:2])
@@ -55,8 +57,6 @@ def _version(name: str) -> str:
 
 
 def check_setting(setting: Setting) -> None:
-    if setting.versions in _checked:
-        return
     gaps = [
         f"\n  {name}: {found} there, {wanted} here"
         for name, wanted in setting.versions.items()
@@ -67,7 +67,6 @@ def check_setting(setting: Setting) -> None:
             f"A worker on {platform.node()} would give other results than this machine:"
             f"{''.join(gaps)}\nRun `pip install -r requirements.txt` for it, and start it again."
         )
-    _checked.append(setting.versions)
 
 
 def _use_code(files: dict[str, bytes]) -> None:

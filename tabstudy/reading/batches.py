@@ -31,21 +31,29 @@ from tabstudy.reading.params import IngestParams
 
 # A part ends at whichever comes first. A file within the last size is read in one.
 PART_ROWS, PART_CHARACTERS, SMALL_BYTES = 10_000, 2**26, 2**18
+READ_WHOLE, MARKS = (*WORKBOOKS, PARQUET, b"["), b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 
 
 def read_batches(path: Path, params: IngestParams, expected: Collection[str]) -> Iterator[Cells]:
     """A workbook and a JSON list can only be read whole."""
     with naming_the_file(path), unpacked(path, params.sheet) as stream:
         start = first_bytes(stream, SMALL_BYTES)
-        listed = (found := JSON_START.search(start[:100])) and found[1]
-        if start.startswith(PARQUET) and (file := pq.ParquetFile(stream)).metadata.num_rows:
-            for batch in file.iter_batches(PART_ROWS):
+        if start.startswith(PARQUET) and _splits(file := pq.ParquetFile(stream)):
+            rows = min(PART_ROWS, PART_CHARACTERS // (8 * file.metadata.num_columns) + 1)
+            for batch in file.iter_batches(rows):
                 yield from_arrow(pa.Table.from_batches([batch]))
             return
-        if len(start) == SMALL_BYTES and not start.startswith(WORKBOOKS) and not listed:
+        if len(start) == SMALL_BYTES and not start.lstrip(MARKS).startswith(READ_WHOLE):
             yield from _text_batches(_lines(stream, params.encoding), params, expected)
             return
     yield read_cells(path, params, expected)
+
+
+def _splits(file: pq.ParquetFile) -> bool:
+    """pandas saves a named index of running numbers as a note, which holds for the whole only."""
+    indexes = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+    noted = any(isinstance(index, dict) and index["name"] for index in indexes)
+    return bool(file.metadata.num_rows and not noted)
 
 
 def _lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:

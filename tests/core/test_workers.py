@@ -48,7 +48,7 @@ def test_a_stream_holds_only_a_few_tasks(monkeypatch):
 
 
 def own_memory(shared, _):
-    """The sum, and the bytes that this process holds apart from others and from files."""
+    """The sum, and the bytes that this process holds apart from the others and the shared file."""
     return shared.sum(), sum(
         part.private_dirty
         for part in psutil.Process().memory_maps()

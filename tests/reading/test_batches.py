@@ -70,8 +70,16 @@ def test_in_a_zip(tmp_path):
     assert check(tmp_path / "new") > 4
 
 
-def test_a_json_list_is_read_whole(tmp_path):
-    TABLE.to_json(tmp_path / "new", orient="records", indent=1)
+@pytest.mark.parametrize(
+    "content",
+    [
+        TABLE.to_json(orient="records", indent=1).encode("utf-16"),
+        TABLE.rename_axis("id").to_parquet(),
+    ],
+    ids=["JSON list", "Parquet with a named range"],
+)
+def test_what_cannot_be_split_is_read_whole(tmp_path, content):
+    (tmp_path / "new").write_bytes(content)
     assert check(tmp_path / "new") == 1
 
 
