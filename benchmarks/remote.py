@@ -1,6 +1,7 @@
 """What it costs to start on a Dask cluster, and to send it each task, beside local workers."""
 
 import time
+import warnings
 
 import distributed
 import numpy as np
@@ -48,6 +49,7 @@ def main(address: str) -> None:
 
 if __name__ == "__main__":
     use_one_thread()
+    warnings.filterwarnings("ignore", "Sending large graph")
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:

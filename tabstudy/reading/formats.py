@@ -64,9 +64,11 @@ def read_cells(path: Path, params: IngestParams, expected: Collection[str] = ())
         if not cells.rows:
             raise StudyError("the file has a header but no rows.")
         for name, column in cells.columns.items():
-            may_be_long = is_text(column) and column.nbytes > LONGEST_CELL
-            if may_be_long and pc.max(pc.utf8_length(column)).as_py() > LONGEST_CELL:
-                raise long_cell(f"column {name!r}")
+            # Arrow reads a big file in pieces, most of which are smaller than the limit.
+            for piece in getattr(column, "chunks", [column]) if is_text(column) else ():
+                is_big = piece.nbytes > LONGEST_CELL
+                if is_big and pc.max(pc.utf8_length(piece)).as_py() > LONGEST_CELL:
+                    raise long_cell(f"column {name!r}")
     return cells
 
 

@@ -56,7 +56,7 @@ def infer_table(cells: Cells, params: IngestParams) -> tuple[pd.DataFrame, Schem
         date_order=usual.date_order or _only({order for found in orders for order in found}),
         notes=cells.notes + [note for found in notes for note in found],
     )
-    return pd.DataFrame(dict(zip(cells.columns, values, strict=True))), schema
+    return pd.DataFrame(dict(zip(cells.columns, values, strict=True)), copy=False), schema
 
 
 def conventions_of(cells: Cells, schema: Schema) -> Conventions:
