@@ -17,6 +17,7 @@ if sys.argv[0] == "-m":
     if not any(distributions(name="tabstudy")):
         sys.exit(
             f"tabstudy is not installed in {sys.executable}, the `python` that DVC found.\n"
-            "Activate the study's environment (`source .venv/bin/activate`; on Windows "
-            "`.venv\\Scripts\\activate`), or make one and run `pip install -r requirements.txt`."
+            "Activate the study's environment (`source ENV/bin/activate`; on Windows "
+            "`ENV\\Scripts\\activate`), where ENV is its folder, such as ../.venv. Or make one "
+            "and run `pip install -r requirements.txt`."
         )

@@ -23,7 +23,10 @@ ModelOption = Annotated[
 
 
 def _model(given: Path | None) -> Path:
-    return given or project_root(", or name a model with --model") / "models/model.joblib"
+    from tabstudy.core.lock import recorded_output
+
+    remedy = ", or name a model with --model"
+    return given or recorded_output(project_root(remedy), "models/model.joblib")
 
 
 def _show_version(asked: bool) -> None:

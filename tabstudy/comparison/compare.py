@@ -6,10 +6,16 @@ from tabstudy.columns.target import Target
 from tabstudy.comparison.differences import Compared, compare_folds, compare_rows
 from tabstudy.comparison.runs import Run
 from tabstudy.core.errors import StudyError
+from tabstudy.core.lock import is_current
 from tabstudy.core.text import aligned
 from tabstudy.scoring.metrics import reported_metrics
 
 FOLDS_FILE = "plots/curves/folds.csv"
+TESTING = ("finalize", "evaluate")
+OF_PROBABILITIES = ("roc_auc", "log_loss", "average_precision", "brier_score")
+THRESHOLD_NOTE = """\
+Folds are scored before evaluate.threshold, so only scores that ignore it are compared.
+reports/evaluate/thresholds.csv has recall, F1 and accuracy at each threshold, out of fold."""
 
 
 def compare(first: Run, second: Run, *, on_test: bool) -> str:
@@ -28,6 +34,12 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
         raise StudyError(f"These cannot be compared: one is {tasks[0]} and the other {tasks[1]}.")
     metrics = reported_metrics(tasks[0], first.document("metrics/tune.json")["cv"]["metric"])
     if on_test:
+        for run in runs:
+            if not all(is_current(run.document("dvc.lock"), name) for name in TESTING):
+                raise StudyError(
+                    f"{run.name} stopped before `evaluate`, so it has no test results of its own. "
+                    "Run it to the end, or leave out --test."
+                )
         targets = [Target(**run.document("data/target.json")) for run in runs]
         rows = compare_rows([run.table("data/scored.parquet") for run in runs], targets, metrics)
         held_out = all(
@@ -37,6 +49,9 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
             "On the test rows:" if held_out else "On out-of-fold rows, for want of a test set:"
         )
     else:
+        if any(run.params().get("evaluate.threshold", "0.5") != "0.5" for run in runs):
+            metrics = [metric for metric in metrics if metric.name in OF_PROBABILITIES]
+            lines += [THRESHOLD_NOTE, ""]
         rows = compare_folds(folds[0], folds[1], metrics)
         lines.append("In cross-validation, each fold scored by the winner of the other folds:")
     return "\n".join(

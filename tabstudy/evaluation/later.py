@@ -30,6 +30,11 @@ class LaterScores:
 
 def score_file(model: Model, path: Path, by: str | None) -> LaterScores:
     (cells,), target = read_new(model, path, read_in_one), model.target
+    if model.inputs([target.column]) == [target.column] and target.column not in cells.columns:
+        raise StudyError(
+            f"{path} has no column {target.column!r} to score against. For rows without labels, "
+            "use `tabstudy predict`."
+        )
     groups = [name for name in model.groups if name in cells.columns]
     wanted = [*model.predictor.features, target.column, *groups]
     table, strays = model.cleaned(cells, wanted, str(path), conditions=True)

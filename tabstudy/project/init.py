@@ -36,8 +36,9 @@ A [DVC](https://dvc.org) project made by tabstudy. `params.yaml` holds every dec
     git add -A                        # keep the results: dvc.lock, metrics/ and plots/
     git commit -m "Run the study"
     dvc metrics show metrics/tune.json
-    dvc exp run -S tune.effort=3      # try a change; `git restore .` goes back
+    dvc exp run -S tune.effort=3      # try a change
     tabstudy compare HEAD             # is the difference real?
+    git restore . && dvc repro        # go back
     tabstudy predict NEW.csv --out predictions.csv
 
 The data and the models are not in git. To share them, add a remote once, commit, and push:

@@ -58,8 +58,8 @@ class Cells:
     def require(self, names: Sequence[str], source: str) -> None:
         if absent := [name for name in names if name not in self.columns]:
             close = get_close_matches(absent[0], set(self.columns) - set(names), n=1)
-            hint = f"Is it {close[0]!r}?" if close else "Empty cells are fine, if it is unknown."
-            raise StudyError(f"{source} has no column {listing(absent)}, which is needed. {hint}")
+            hint = f"Is it {close[0]!r}?" if close else "Where values are unknown, add empty cells."
+            raise StudyError(f"{source} has no column {listing(absent)}. {hint}")
 
 
 def unique_names(names: Sequence[object]) -> list[str]:

@@ -41,7 +41,8 @@ class Tuning:
         rows = [
             [
                 row["model"],
-                "" if np.isnan(row["score"]) else f"{row['score']:.4g}",
+                # A score on fewer folds cannot be set beside the others.
+                f"{row['score']:.4g}" if row["status"].startswith(tables.COMPLETE) else "",
                 row["against_best"] or row["status"].split(":")[0],
             ]
             for row in self.leaderboard.to_dict("records")

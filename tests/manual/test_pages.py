@@ -61,7 +61,6 @@ def home(tmp_path_factory):
 @pytest.fixture
 def project(home, tmp_path):
     project = Project(home.path / "churn").copy(tmp_path / "churn")
-    project.dvc("repro")
     table(40, 1).drop(columns="Churn").to_csv(project.path / "new.csv", index=False)
     table(90, 2).to_csv(project.path / "later.csv", index=False)
     return project
@@ -75,6 +74,7 @@ def follow(project, page):
 def test_the_readme(home):
     assert "Read reports/report.html" in home.printed and "Verdict:" in home.printed
     assert len(home.table("predictions.csv")) == 40
+    assert Project(home.path / "churn").run("git", "status", "--porcelain") == ""
 
 
 @pytest.mark.slow
@@ -82,6 +82,7 @@ def test_experiments(project):
     printed = follow(project, "docs/experiments.md")
     shown = [line for line in printed.splitlines() if line.startswith(("|", "metrics/"))]
     assert len(shown) > 5 and max(map(len, shown)) <= 100
+    assert any(re.search(r"\| 16 +\|", line) for line in shown)
     (added,) = map(yaml12.parse, blocks("docs/experiments.md", "yaml"))
     project.set({"tune.models": added["tune"]["models"], "tune.use": []}).dvc("repro", "tune")
     assert project.metric("cv.model") == "svm"

@@ -64,6 +64,15 @@ def test_a_new_threshold_does_not_tune_again(project):
         "report",
     }
     assert project.metric("test.recall") > before
+    printed = project.run("tabstudy", "compare", "HEAD")
+    assert "thresholds.csv" in printed and "\nrecall" not in printed
+
+    project.run("git", "restore", ".")
+    predict = ["tabstudy", "predict", "data/raw/table.csv", "--out", "../out.csv"]
+    assert "left from another run" in project.fail(*predict)
+    assert project.dvc("repro") == set()
+    assert project.run("git", "status", "--porcelain") == ""
+    assert "Wrote 300" in project.run(*predict)
 
 
 def test_an_edit_to_the_data_runs_the_stages_that_see_it(project):
@@ -141,6 +150,7 @@ def test_differences_show_in_a_fresh_clone_and_in_compare(project, tmp_path):
     project.set({"seed": 1}).dvc("repro", "tune")
     printed = project.run("tabstudy", "compare", "HEAD")
     assert "different rows" in printed and "seed: 0 -> 1" in printed
+    assert "stopped before `evaluate`" in project.fail("tabstudy", "compare", "HEAD", "--test")
 
 
 @pytest.mark.slow

@@ -224,6 +224,9 @@ def test_a_later_file_is_scored_on_the_rows_that_the_study_would_use(project, mo
     printed = project.attempt("tabstudy", "evaluate", tmp_path / "later.csv", "--by", "plan")
     assert "plan: gold" in printed.stdout and "95% interval" in printed.stdout
     assert "'maybe'" in printed.stderr
+    later.drop(columns="churn").to_csv(tmp_path / "later.csv", index=False)
+    with pytest.raises(StudyError, match="use `tabstudy predict`"):
+        score_file(model, tmp_path / "later.csv", None)
 
 
 def test_a_feature_derived_from_the_target_is_refused(tmp_path):
