@@ -17,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+MODEL = "models/model.joblib"
 ModelOption = Annotated[
     Path | None, Option(help="A saved model other than this study's. Load only one that you trust.")
 ]
@@ -25,8 +26,12 @@ ModelOption = Annotated[
 def _model(given: Path | None) -> Path:
     from tabstudy.core.lock import recorded_output
 
-    remedy = ", or name a model with --model"
-    return given or recorded_output(project_root(remedy), "models/model.joblib")
+    if given:
+        return given
+    here = Path(MODEL).exists()
+    return recorded_output(
+        Path() if here else project_root(", or name a model with --model"), MODEL
+    )
 
 
 def _show_version(asked: bool) -> None:

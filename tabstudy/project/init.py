@@ -47,7 +47,8 @@ The data and the models are not in git. To share them, add a remote once, commit
     git commit -am "Add the remote"
     dvc push
 
-In a new clone, in a fresh virtual environment:
+In a new clone, use a fresh virtual environment. tabstudy is not on PyPI: if `requirements.txt`
+gives its version and no git URL, first install that release from a clone or a wheel.
 
     pip install -r requirements.txt   # the versions that made these results
     dvc pull
