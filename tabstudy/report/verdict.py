@@ -108,15 +108,18 @@ def cautions(outputs: Outputs, target: Target) -> list[str]:
     return (_score_cautions(outputs, target) if target.exists else []) + doubts
 
 
+def _beats_baseline(metric: Metric, scores: dict[str, str]) -> bool:
+    worst = float(scores["low" if metric.sign > 0 else "high"] or "nan")
+    return metric.sign * worst > metric.sign * float(scores["baseline"] or "nan")
+
+
 def _score_cautions(outputs: Outputs, target: Target) -> list[str]:
     metric, tested = _main_metric(outputs, target), _sizes(outputs)[1]
-    # Errors vary with the rows drawn far more than their share of the variance does.
-    if metric.name in ("rmse", "mse") and "r2" in _scores(outputs):
-        metric = find_metric("r2", target.task)
-    scores, test = _scores(outputs)[metric.name], outputs.metrics["test"]
+    scores, test = _scores(outputs), outputs.metrics["test"]
+    # A few huge values widen the interval of an error, and a few rows that of R². Either will do.
+    judges = [metric] + [find_metric("r2", target.task) for name in scores if name == "r2"]
     found = []
-    worst = float(scores["low" if metric.sign > 0 else "high"] or "nan")
-    if not metric.sign * worst > metric.sign * float(scores["baseline"] or "nan"):
+    if not any(_beats_baseline(judge, scores[judge.name]) for judge in judges):
         found.append("The model is not clearly better than guessing.")
     if any(test.get(name, 0) >= level for name, level in NEARLY_PERFECT.items()):
         found.append(
