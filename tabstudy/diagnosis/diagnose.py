@@ -13,7 +13,7 @@ from tabstudy.diagnosis.params import DiagnoseParams
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.prediction.predictor import Tuned
 from tabstudy.scoring.names import BASELINE
-from tabstudy.splitting.folds import Units
+from tabstudy.splitting.folds import Units, most_trained
 
 T = TypeVar("T")
 
@@ -69,6 +69,7 @@ def diagnose(
     sweeps = {stopped[name]: grids.swept_values(searched[name], best[name].point) for name in best}
     held = effects.fold_winners(problem, tuned.winner, best)
     permuted = effects.permutation_importance(problem, held)
+    sizes = effects.sample_sizes(held) | {"refits": (params.max_rows, most_trained(problem.folds))}
     diagnosis = Diagnosis(
         leaderboard.set_index("model").filter(regex=r"^fold_\d+$").dropna(how="all"),
         for_each(lambda name: grids.heat_map(searched[name], problem.metric.sign)),
@@ -89,7 +90,7 @@ def diagnose(
             "weakest_slices": mistakes.weakest_slices(problem.features, out_of_fold, target),
         },
         notes,
-        _samples(problem, held, params.max_rows),
+        {name: used for name, (used, offered) in sizes.items() if used < offered},
     )
     diagnosis.tables |= learning.epoch_tables(problem, best)
     if params.reference in best:
@@ -102,14 +103,3 @@ def diagnose(
         tested = table["model"].isin(table.dropna(subset="std_error")["model"])
         diagnosis.tables["inference"] = table[tested].drop(columns=["predicts", "scaled"])
     return diagnosis
-
-
-def _samples(problem: Problem, held: list[effects.Held], max_rows: int) -> dict[str, int]:
-    trained = max(len(fold.train) for fold in problem.folds)
-    validated = max(len(fold.valid) for fold in problem.folds)
-    sizes = {
-        "refits": (max_rows, trained),
-        "permutation_importance": (effects.MOST_ROWS * effects.MOST_FOLDS // len(held), validated),
-        "partial_dependence": (effects.CURVE_ROWS, len(held[-1][2])),
-    }
-    return {name: used for name, (used, offered) in sizes.items() if used < offered}

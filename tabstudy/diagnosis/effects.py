@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,15 @@ from tabstudy.prediction.predictor import Fitted, Predictor
 MOST_FOLDS, MOST_ROWS, MOST_COLUMNS, SHUFFLES = 3, 1500, 60, 3
 MOST_REFITTED_ROWS = 50_000
 CURVES, CURVE_POINTS, CURVE_ROWS = 6, 12, 300
-# A fold's own winner, with that fold's held-out features and truth.
-Held = tuple[Predictor, pd.DataFrame, np.ndarray]
+
+
+class Held(NamedTuple):
+    """A fold's own winner, and a sample of the rows that the fold held out."""
+
+    winner: Predictor
+    features: pd.DataFrame
+    y: np.ndarray
+    out_of: int
 
 
 def fold_winners(problem: Problem, winner: Predictor, best: Mapping[str, Candidate]) -> list[Held]:
@@ -45,10 +53,19 @@ def fold_winners(problem: Problem, winner: Predictor, best: Mapping[str, Candida
     held = []
     for at in folds:
         predictor = replace(winner, members={name: on_fold(name, at) for name in winner.members})
-        rows = np.random.default_rng(problem.seed).permutation(problem.folds[at].valid)
-        rows = rows[: MOST_ROWS * MOST_FOLDS // len(folds)]
-        held.append((predictor, problem.features.iloc[rows], problem.y[rows]))
+        valid = np.random.default_rng(problem.seed).permutation(problem.folds[at].valid)
+        rows = valid[: MOST_ROWS * MOST_FOLDS // len(folds)]
+        held.append(Held(predictor, problem.features.iloc[rows], problem.y[rows], len(valid)))
     return held
+
+
+def sample_sizes(held: list[Held]) -> dict[str, tuple[int, int]]:
+    """For each table, the most rows of a fold that it uses, and the rows that there were."""
+    largest = max(held, key=lambda fold: fold.out_of)
+    return {
+        "permutation_importance": (len(largest.y), largest.out_of),
+        "partial_dependence": (CURVE_ROWS, held[-1].out_of),
+    }
 
 
 def _with_column(table: pd.DataFrame, name: str, values: pd.Series) -> pd.DataFrame:
@@ -62,7 +79,7 @@ def _shuffled_scores(shared: tuple[Problem, list[Held]], name: str) -> list[floa
     problem, held = shared
     rng = np.random.default_rng(problem.seed)
     scores = []
-    for predictor, table, y in held:
+    for predictor, table, y, _ in held:
         order = np.concatenate([rng.permutation(len(y)) for _ in range(SHUFFLES)])
         found = predictor.predict(_with_column(table, name, table[name].iloc[order]))
         scores += [
@@ -78,7 +95,7 @@ def permutation_importance(problem: Problem, held: list[Held]) -> pd.DataFrame:
     if len(names) > MOST_COLUMNS:
         names = rank_columns(problem.features, problem.y, problem.target)[:MOST_COLUMNS]
     whole = np.repeat(
-        [problem.metric(y, model.predict(table)) for model, table, y in held], SHUFFLES
+        [problem.metric(fold.y, fold.winner.predict(fold.features)) for fold in held], SHUFFLES
     )
     shuffled = parallel_map(_shuffled_scores, (problem, held), names, "permute")
     lost = pd.DataFrame(problem.metric.sign * (whole - np.array(shuffled)))
@@ -90,8 +107,7 @@ def permutation_importance(problem: Problem, held: list[Held]) -> pd.DataFrame:
 
 def partial_dependence(problem: Problem, held: list[Held], ranked: list[str]) -> pd.DataFrame:
     """The mean prediction when every row is given one value of a column."""
-    predictor, table, _ = held[-1]
-    table, target = table[:CURVE_ROWS], problem.target
+    predictor, table, target = held[-1].winner, held[-1].features[:CURVE_ROWS], problem.target
     parts = [pd.DataFrame(columns=["column", "kind", "value", "predicts", "mean"])]
     drawable = [name for name in ranked if kind_of(table[name]) in ("number", "category")]
     for name in [name for name in drawable if problem.features[name].nunique() > 1][:CURVES]:

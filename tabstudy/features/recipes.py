@@ -49,6 +49,8 @@ class Recipe:
     steps: tuple[Component, ...]
     # Whether a category's commonest level gets no column, so that the others are told against it.
     reference: bool = False
+    # Whether the model ignores its features, as the baseline does.
+    blind: bool = False
 
     @property
     def label(self) -> tuple[bool, bool, str]:
@@ -71,7 +73,8 @@ def recipe_for(
 ) -> Recipe:
     """`scale` and `steps` are one model's own, over and above the `features` section."""
     name = f"{type(estimator).__module__}.{type(estimator).__name__}"
-    steps = (*params.steps, *steps)
+    blind = name.startswith("sklearn.dummy.")
+    steps = () if blind else (*params.steps, *steps)
     if scale == "auto":
         scale = params.scale
     if scale == "auto":
@@ -79,7 +82,14 @@ def recipe_for(
     impute = bool(steps) or scale != "none" or not any(part in name for part in TAKES_MISSING)
     words = not steps and "Bayesian" not in name and any(part in name for part in TAKES_WORDS)
     return Recipe(
-        scale, impute, words, params.max_levels, params.text, steps, is_unpenalised(estimator)
+        scale,
+        impute,
+        words,
+        params.max_levels,
+        params.text,
+        steps,
+        is_unpenalised(estimator),
+        blind,
     )
 
 

@@ -62,7 +62,7 @@ def _fit_group(problem: Problem, fold: int, group: Sequence[Candidate]) -> list[
     if not group[0].kept and (shortcut := find_shortcut(estimators[0])):
         # If the shared fit fails, the plain way finds which candidates are at fault.
         with suppress(Exception), sklearn.config_context(assume_finite=True):
-            data = problem.matrices(fold, group[0])
+            data = problem.matrices(fold, group[0].recipe)
             results = shortcut.run([_by_code(found, problem) for found in estimators], data)
             return [_scored(problem, data, {0: _as_prediction(found, data)}) for found in results]
     return [_fit_or_fail(problem, fold, candidate) for candidate in group]
@@ -70,7 +70,7 @@ def _fit_group(problem: Problem, fold: int, group: Sequence[Candidate]) -> list[
 
 def _fit_or_fail(problem: Problem, fold: int, candidate: Candidate) -> FoldFit:
     try:
-        return _fit_plainly(problem, candidate, problem.matrices(fold, candidate))
+        return _fit_plainly(problem, candidate, problem.matrices(fold, candidate.recipe))
     except Exception as error:  # any estimator can fail in any way, and the others must go on
         return FoldFit(error=first_line(error))
 
@@ -79,7 +79,7 @@ def _fit_plainly(problem: Problem, candidate: Candidate, data: Matrices) -> Fold
     np.random.seed(problem.seed)  # for estimators that take no random_state
     estimator = _by_code(candidate.build(problem.seed), problem)
     # Other candidates use these matrices next, and another's estimator may write to its input.
-    is_ours = type(estimator).__module__.startswith("tabstudy.learners.")
+    is_ours = isinstance(estimator, RoundLearner)
     X, valid_X = (matrix if is_ours else matrix.copy() for matrix in (data.X, data.valid_X))
     with warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always", ConvergenceWarning)

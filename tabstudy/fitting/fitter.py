@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import Self
 
 from tabstudy.core.workers import Workers
@@ -25,6 +26,7 @@ class Fitter:
         self._workers = RemoteWorkers(problem, address) if address else Workers(problem)
         self._cache = FitCache(cache_folder())
         self._key = FitKeys(problem)
+        self._family = cache(partial(_family, seed=problem.seed))
 
     def __enter__(self) -> Self:
         return self
@@ -42,25 +44,35 @@ class Fitter:
         wanted = {self._key(found, fold): (found, fold) for fold in folds for found in candidates}
         known = self._cache.load(wanted)
         self.reused += len(known)
-        jobs = [job for key, job in wanted.items() if key not in known]
-        tasks = self._tasks(jobs) if jobs else []
-        results = self._workers.map(fit_groups, tasks, self.label) if jobs else iter(())
-        for fits, (fold, groups) in zip(results, tasks, strict=True):
-            keys = [self._key(candidate, fold) for group in groups for candidate in group]
-            fresh = dict(zip(keys, fits, strict=True))
-            self._cache.save(fresh.items())
-            self.computed += len(fresh)
-            known |= fresh
+        if jobs := [job for key, job in wanted.items() if key not in known]:
+            known.update(self._compute(jobs))
         return {
             found: {fold: known[self._key(found, fold)] for fold in folds} for found in candidates
         }
 
+    def batches(self, candidates: Sequence[Candidate], size: int) -> list[list[Candidate]]:
+        """Those that can share a fit go together, as far as the size allows."""
+        families = defaultdict(list)
+        for candidate in candidates:
+            families[self._family(candidate)].append(candidate)
+        ordered = [candidate for family in families.values() for candidate in family]
+        return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+
+    def _compute(self, jobs: list[tuple[Candidate, int]]) -> Iterator[tuple[str, FoldFit]]:
+        tasks = self._tasks(jobs)
+        results = self._workers.map(fit_groups, tasks, self.label)
+        for fits, (fold, groups) in zip(results, tasks, strict=True):
+            keys = [self._key(candidate, fold) for group in groups for candidate in group]
+            fresh = list(zip(keys, fits, strict=True))
+            self._cache.save(fresh)
+            self.computed += len(fresh)
+            yield from fresh
+
     def _tasks(self, jobs: list[tuple[Candidate, int]]) -> list[FitTask]:
-        families = {found: self._family(found) for found in {job[0] for job in jobs}}
         by_fold: dict[int, dict[object, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
         # Those that share a matrix follow one another, since a big one is not kept for long.
         for candidate, fold in sorted(jobs, key=lambda job: (job[1], job[0].recipe.label)):
-            by_fold[fold][families[candidate]].append(candidate)
+            by_fold[fold][self._family(candidate)].append(candidate)
         size = max(1, sum(map(len, by_fold.values())) // (TASKS_PER_WORKER * self._workers.count))
         return [
             (fold, list(groups.values())[start : start + size])
@@ -68,10 +80,11 @@ class Fitter:
             for start in range(0, len(groups), size)
         ]
 
-    def _family(self, candidate: Candidate) -> object:
-        """Equal for candidates that can share a fit."""
-        shortcut = None if candidate.kept else find_shortcut(candidate.build(self.problem.seed))
-        if shortcut is None:
-            return candidate
-        fixed = sorted(item for item in candidate.params.items() if item[0] not in shortcut.varied)
-        return repr((candidate.estimator, fixed, candidate.recipe))
+
+def _family(candidate: Candidate, seed: int) -> object:
+    """Equal for candidates that can share a fit."""
+    shortcut = None if candidate.kept else find_shortcut(candidate.build(seed))
+    if shortcut is None:
+        return candidate
+    fixed = sorted(item for item in candidate.params.items() if item[0] not in shortcut.varied)
+    return repr((candidate.estimator, fixed, candidate.recipe))

@@ -79,13 +79,11 @@ class Problem:
         moved = [Fold(place[fold.train], place[fold.valid], fold.repeat) for fold in folds]
         return replace(self, features=self.features[used], y=self.y[used], folds=moved)
 
-    def matrices(self, fold: int, candidate: Candidate) -> Matrices:
+    def matrices(self, fold: int, recipe: Recipe) -> Matrices:
         """Work goes fold by fold, so only the latest fold's matrices are kept, or the last one."""
-        recipe, features = candidate.recipe, self.features
-        if blind := candidate.estimator.startswith("sklearn.dummy."):
-            recipe, features = replace(recipe, steps=()), features.iloc[:, :0]
-        key = (fold, repr((recipe, blind)))
+        key = (fold, repr(recipe))
         if key not in self._ready:
+            features = self.features.iloc[:, :0] if recipe.blind else self.features
             self._ready = {
                 seen: found
                 for seen, found in self._ready.items()

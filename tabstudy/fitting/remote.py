@@ -1,4 +1,4 @@
-"""Fit on a Dask cluster. The table goes once, and a task names its fold by number."""
+"""Fit on a Dask cluster. The table and custom/ go once, and a task names its fold by number."""
 
 import logging
 import pickle
@@ -9,9 +9,10 @@ from typing import Any, Self
 
 from tabstudy.core.errors import StudyError, first_line
 from tabstudy.core.workers import with_progress
+from tabstudy.fitting.cache import user_code
 from tabstudy.fitting.fits import FitTask, FoldFit
 from tabstudy.fitting.problem import Problem
-from tabstudy.fitting.worker import Setting, check_setting, run_task
+from tabstudy.fitting.worker import check_versions, run_task, versions_here
 
 CONNECT_SECONDS = 5
 LOCALLY = "or unset TABSTUDY_SCHEDULER to fit on this machine"
@@ -46,15 +47,15 @@ class RemoteWorkers:
     def _results(self, function: Any, tasks: Sequence[FitTask]) -> Iterator[list[FoldFit]]:
         client = self._connected()
         paths = {found.estimator for _, groups in tasks for group in groups for found in group}
-        setting = Setting.here(paths)
+        versions = versions_here(paths)
         with self._explained():
-            client.run(check_setting, setting)
+            client.run(check_versions, versions)
             # Pickled here, so that Dask does not look inside the params for keys or futures.
             futures = [
                 client.submit(
                     run_task,
                     self._sent,
-                    pickle.dumps((function, task, setting)),
+                    pickle.dumps((function, task, versions)),
                     pure=False,
                     priority=-position,
                 )
@@ -87,7 +88,8 @@ class RemoteWorkers:
             elif max(threads) > 1:
                 print("A worker fits one model at a time. Start more of them, with --nthreads 1.")
             # As a task and not as scattered data, so that it outlives any worker that holds it.
-            self._sent = client.submit(pickle.loads, pickle.dumps(self.problem, 5), pure=False)
+            shared = pickle.dumps((self.problem, user_code()), 5)
+            self._sent = client.submit(pickle.loads, shared, pure=False)
         return self._client
 
     @contextmanager

@@ -5,16 +5,16 @@ import pickle
 import platform
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 from tabstudy.core.errors import StudyError
 from tabstudy.core.files import prepared
 from tabstudy.core.workers import use_one_thread
-from tabstudy.fitting.cache import digest, library_code, user_code
+from tabstudy.fitting.cache import digest, library_code
 from tabstudy.fitting.problem import Problem
 from tabstudy.objects.imports import USER_PACKAGE, resolve
 
@@ -25,19 +25,12 @@ _one_at_a_time = threading.Lock()
 _unpacked: list[tuple[dict[str, bytes], TemporaryDirectory[str]]] = []
 
 
-class Setting(NamedTuple):
-    """What a fit depends on, besides its data and its params."""
-
-    versions: dict[str, str]
-    user_code: dict[str, bytes]
-
-    @classmethod
-    def here(cls, estimators: Iterable[str]) -> "Setting":
-        paths = list(estimators)
-        packages = LIBRARIES | {path.partition(".")[0] for path in paths}
-        packages |= {"lightgbm"} if any(".boosting." in path for path in paths) else set()
-        names = ["Python", "processor", "tabstudy", *sorted(packages - {"tabstudy", USER_PACKAGE})]
-        return cls({name: _version(name) for name in names}, user_code())
+def versions_here(estimators: Collection[str]) -> dict[str, str]:
+    """What the fits of these estimators depend on, besides their data, params and custom/."""
+    packages = LIBRARIES | {path.partition(".")[0] for path in estimators}
+    packages |= {"lightgbm"} if any(".boosting." in path for path in estimators) else set()
+    names = ["Python", "processor", "tabstudy", *sorted(packages - {"tabstudy", USER_PACKAGE})]
+    return {name: _version(name) for name in names}
 
 
 @cache
@@ -56,10 +49,10 @@ def _version(name: str) -> str:
         return "not installed"
 
 
-def check_setting(setting: Setting) -> None:
+def check_versions(versions: dict[str, str]) -> None:
     gaps = [
         f"\n  {name}: {found} there, {wanted} here"
-        for name, wanted in setting.versions.items()
+        for name, wanted in versions.items()
         if (found := _version(name)) != wanted
     ]
     if gaps:
@@ -70,7 +63,7 @@ def check_setting(setting: Setting) -> None:
 
 
 def _use_code(files: dict[str, bytes]) -> None:
-    """The project's custom/ comes with each task, since the last may have been another's."""
+    """Make `files` the custom/ that is imported. The last task may have been another project's."""
     if _unpacked and _unpacked[0][0] == files:
         return
     for _, old in _unpacked:
@@ -86,10 +79,10 @@ def _use_code(files: dict[str, bytes]) -> None:
     resolve.cache_clear()
 
 
-def run_task(problem: Problem, pickled: bytes) -> Any:
-    function, task, setting = pickle.loads(pickled)
+def run_task(shared: tuple[Problem, dict[str, bytes]], pickled: bytes) -> Any:
+    (problem, code), (function, task, versions) = shared, pickle.loads(pickled)
     with _one_at_a_time:
-        check_setting(setting)  # this worker may have joined late
-        _use_code(setting.user_code)
+        check_versions(versions)  # this worker may have joined late
+        _use_code(code)
         use_one_thread()
         return function(problem, task)

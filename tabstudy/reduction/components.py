@@ -17,7 +17,7 @@ from tabstudy.reduction.distortion import bound_table, measure_distortion
 from tabstudy.reduction.methods import RANDOM, draw_plane, fit_reducer
 from tabstudy.reduction.params import LABELS, PcaParams
 from tabstudy.scoring.metrics import Metric
-from tabstudy.splitting.folds import Units
+from tabstudy.splitting.folds import Units, most_trained
 
 
 @dataclass
@@ -97,7 +97,7 @@ def find_components(
     found = Clusterer(points, "sklearn.cluster.KMeans", {}, min(params.k, len(rows)), seed)
     return Components(
         len(train),
-        (max(len(fold.train) for fold in folds), sweep.most_rows),
+        (most_trained(folds), sweep.most_rows),
         loadings,
         pd.DataFrame(points, columns=axes),
         found.labels,

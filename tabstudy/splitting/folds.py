@@ -1,5 +1,6 @@
 """Cross-validation folds that respect the split's units."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,10 @@ class Fold(NamedTuple):
     train: np.ndarray
     valid: np.ndarray
     repeat: int = 0
+
+
+def most_trained(folds: Iterable[Fold]) -> int:
+    return max(len(fold.train) for fold in folds)
 
 
 class Units(NamedTuple):

@@ -1,6 +1,7 @@
 """The learners that cannot scale to a table, which a search leaves out."""
 
 from tabstudy.fitting.problem import Candidate, Problem
+from tabstudy.splitting.folds import most_trained
 
 LIBRARIES = ("sklearn.", "tabstudy.")
 EXACT_SPLITS = ("RandomForest", "ExtraTrees", "GradientBoosting", "AdaBoost", "Bagging")
@@ -26,7 +27,7 @@ def cannot_scale(candidate: Candidate, problem: Problem) -> str | None:
     """The reason, if there is one. It rests on sizes alone, so every machine decides alike."""
     if not candidate.estimator.startswith(LIBRARIES):
         return None
-    rows, classes = max(len(fold.train) for fold in problem.folds), len(problem.target.classes)
+    rows, classes = most_trained(problem.folds), len(problem.target.classes)
     name = candidate.estimator.rpartition(".")[2]
     for kinds, most, why in BY_ROWS:
         if name.startswith(kinds) and rows > most:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tabstudy.core.samples import sampled_rows
 from tabstudy.fitting.problem import Problem
 from tabstudy.splitting.folds import Fold
 
@@ -17,11 +18,11 @@ def heat_folds(problem: Problem, folds: range) -> list[list[Fold]]:
         sizes.insert(0, size)
     if len(sizes) < 3:
         return []
-    rng = np.random.default_rng(problem.seed)
-    shuffled = [
-        (rng.permutation(fold.train), np.sort(rng.permutation(fold.valid)[:VALID_ROWS]))
-        for fold in pair
-    ]
+
+    def cut(rows: np.ndarray, most: int) -> np.ndarray:
+        return rows[sampled_rows(len(rows), most, problem.seed)]
+
     return [
-        [Fold(np.sort(train[:size]), valid) for train, valid in shuffled] for size in sizes[:-1]
+        [Fold(cut(fold.train, size), cut(fold.valid, VALID_ROWS)) for fold in pair]
+        for size in sizes[:-1]
     ]

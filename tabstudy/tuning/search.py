@@ -1,7 +1,7 @@
 """The search strategies. Each decides which candidates are fitted on which folds."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.scoring.names import BASELINE
 from tabstudy.tuning.heats import heat_folds
 from tabstudy.tuning.params import TuneParams
-from tabstudy.tuning.selection import stack_of
+from tabstudy.tuning.selection import contenders, stack_of
 from tabstudy.tuning.trials import Trial, best_trials, list_trials, mean_score
 
+MOST_HELD_CELLS = 40_000_000
 FOLDS_PER_LAP = 2
 CONFIDENCE = 0.95
 USEFUL_WEIGHT = 0.05
@@ -34,7 +35,22 @@ Search = Callable[[Sequence[Candidate], Fitter, range, TuneParams], Searched]
 def every_fold(
     candidates: Sequence[Candidate], fitter: Fitter, folds: range, params: TuneParams
 ) -> Searched:
-    return Searched(fitter.fit(candidates, folds), {})
+    """A big search goes in batches, and holds the predictions of those that could still win."""
+    problem = fitter.problem
+    cells = sum(len(problem.folds[at].valid) for at in folds) * (len(problem.target.classes) + 1)
+    results: Fits = {}
+    for batch in fitter.batches(candidates, max(1, MOST_HELD_CELLS // cells)):
+        results |= fitter.fit(batch, folds)
+        results = {found: results[found] for found in candidates if found in results}
+        kept = contenders(list_trials(results, len(folds)), problem, folds)
+        _free(results, results.keys() - kept)
+    return Searched(results, {})
+
+
+def _free(results: Fits, losers: Iterable[Candidate]) -> None:
+    """Only their scores are still needed."""
+    for found in losers:
+        results[found] = {at: fit.scores_only() for at, fit in results[found].items()}
 
 
 def race(
@@ -53,8 +69,7 @@ def race(
         if done != folds and (trials := list_trials(racing, len(folds))):
             kept = _survivors(trials, fitter.problem, done, sizes, ensemble=params.ensemble)
             running = [found for found in running if found in kept or found.model == BASELINE]
-            for dropped in racing.keys() - kept:  # only its scores are still needed
-                results[dropped] = {at: fit.scores_only() for at, fit in racing[dropped].items()}
+            _free(results, racing.keys() - kept)
     return Searched(results, absent)
 
 

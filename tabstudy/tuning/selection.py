@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tabstudy.fitting.problem import Problem
+from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.scoring.names import ENSEMBLE
 from tabstudy.scoring.paired import fold_difference
 from tabstudy.scoring.predictions import Prediction, concatenate, stack
@@ -64,14 +64,25 @@ def unflattered(
     """For each fold, the prediction of the winner that the other folds would have chosen.
 
     The whole choice is made again (grid points, stopping rounds and weights) from
-    stored predictions, so nothing is refitted. Other repeats hold the same rows, and have no say.
+    stored predictions, so nothing is refitted.
     """
-    found = []
-    for fold in folds:
-        repeat = problem.folds[fold].repeat
-        others = [at for at in folds if at != fold and problem.folds[at].repeat == repeat]
-        found.append(finalists(trials, problem, others, ensemble=ensemble)[0].prediction(fold))
-    return found
+    return [
+        finalists(trials, problem, _others(at, problem, folds), ensemble=ensemble)[0].prediction(at)
+        for at in folds
+    ]
+
+
+def _others(fold: int, problem: Problem, folds: Sequence[int]) -> list[int]:
+    """Other repeats hold the same rows, and have no say."""
+    repeat = problem.folds[fold].repeat
+    return [at for at in folds if at != fold and problem.folds[at].repeat == repeat]
+
+
+def contenders(trials: Sequence[Trial], problem: Problem, folds: Sequence[int]) -> set[Candidate]:
+    """Those whose predictions `finalists` or `unflattered` can ask for."""
+    judges = [folds, *(_others(at, problem, folds) for at in folds)]
+    sign = problem.metric.sign
+    return {trial.candidate for judging in judges for trial in best_trials(trials, judging, sign)}
 
 
 def corrected_score(

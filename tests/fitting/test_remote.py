@@ -107,10 +107,12 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(project, tmp_p
 
 
 @pytest.mark.filterwarnings("ignore:Sending large graph")
-def test_the_table_is_sent_once(tmp_path):
+def test_the_table_and_the_users_code_are_sent_once(tmp_path):
     table = customers(200_000)[["age", "noise", "spend", "churn"]]
     model = TREE | {"params": {"max_depth": 1}, "grid": {"min_samples_leaf": list(range(1, 9))}}
     project = Project.bare(tmp_path / "study", table, "churn", model)
+    (project.path / "custom").mkdir()
+    (project.path / "custom/words.txt").write_text("word\n" * 10_000)
     project.stages("ingest", "clean", "split")
 
     def count_bytes(dask_scheduler):

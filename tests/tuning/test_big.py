@@ -14,10 +14,11 @@ from tabstudy.features.params import Component, FeatureParams
 from tabstudy.features.preprocessor import Preprocessor
 from tabstudy.features.recipes import plain_recipe
 from tabstudy.fitting import fits
+from tabstudy.fitting.fitter import Fitter
 from tabstudy.learners import boosting
 from tabstudy.project.portfolio import default_tuning
 from tabstudy.splitting.folds import Units
-from tabstudy.tuning import heats
+from tabstudy.tuning import heats, search
 from tabstudy.tuning import tune as tuning
 from tests.support import LINEAR, LOGISTIC, TREE, Project, customers, posed, tuned
 
@@ -69,6 +70,26 @@ def test_a_learner_that_cannot_scale_is_left_out_unless_it_is_asked_for():
     for settings in ({"models": {"svm": SVM}}, {"models": {"svm": SVM}, "use": ["svm"]}):
         assert statuses(tuned(X, y, folds=2, **settings))["svm"].startswith("complete")
     assert statuses(tuned(X[:500], y[:500], {"svm": SVM, "l": LOGISTIC}))["svm"][:8] == "complete"
+
+
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_a_grid_in_batches_holds_few_predictions_and_changes_nothing(monkeypatch, repeats):
+    X, y = make_classification(300, 6, flip_y=0.2, random_state=0)
+    tree = TREE | {"grid": {"max_depth": [1, 2, 3, 30, None], "min_samples_leaf": [1, 3, 9, 27]}}
+    models = {"tree": tree, "logistic": LOGISTIC | {"grid": {"C": [-1, 0.01, 1, 100]}}}
+    settings = {"folds": 3, "repeats": repeats, "ensemble": True}
+    whole = tuned(X, y, models, **settings)
+    monkeypatch.setattr(search, "MOST_HELD_CELLS", 4 * 300 * 3 * repeats)
+    batched = tuned(X, y, models, **settings)
+    for name in ("trials", "leaderboard", "out_of_fold", "fold_scores"):
+        assert getattr(batched, name).equals(getattr(whole, name))
+    assert batched.metrics == whole.metrics
+
+    problem, by_model, params = posed(X, y, {"tree": tree}, **settings)
+    with Fitter(problem) as fitter:
+        found = search.every_fold(by_model["tree"], fitter, range(3 * repeats), params).fits
+    assert len(found) == 20
+    assert sum(bool(folds[0].predictions) for folds in found.values()) <= 3 * repeats + 1
 
 
 def test_keeping_only_the_last_rounds_changes_no_choice(monkeypatch):

@@ -157,9 +157,9 @@ def test_each_fold_learns_its_words_from_its_own_training_rows():
     problem, candidates, _ = posed({"note": notes}, Y[:60], {"m": LOGISTIC}, folds=3)
     for at, fold in enumerate(problem.folds):
         expected = TfidfVectorizer(min_df=2).fit(np.array(notes)[fold.train]).vocabulary_
-        assert problem.matrices(at, candidates["m"][0]).preprocessor.texts_["note"].names == sorted(
-            expected
-        )
+        assert problem.matrices(at, candidates["m"][0].recipe).preprocessor.texts_[
+            "note"
+        ].names == sorted(expected)
 
 
 def test_a_class_that_a_fold_never_saw_gets_no_probability_and_shifts_no_other():
