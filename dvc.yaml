@@ -210,6 +210,7 @@ stages:
       - tabstudy/core/files.py
       - tabstudy/core/params.py
       - tabstudy/core/pin.py
+      - tabstudy/core/samples.py
       - tabstudy/core/stage.py
       - tabstudy/core/text.py
       - tabstudy/core/workers.py

@@ -4,7 +4,7 @@ import math
 import sys
 from pathlib import Path
 
-from tabstudy.core.text import aligned
+from tabstudy.core.text import aligned, rounded
 from tabstudy.core.workers import use_one_thread
 from tabstudy.evaluation.later import score_file
 from tabstudy.prediction.loading import load_model
@@ -19,9 +19,9 @@ def print_scores(model: Path, file: Path, by: str | None) -> None:
         rows = [
             [
                 metric,
-                f"{score:.4g}",
-                f"{low:.4g} to {high:.4g}",
-                "" if math.isnan(baseline) else f"{baseline:.4g}",
+                rounded(score),
+                f"{rounded(low)} to {rounded(high)}",
+                "" if math.isnan(baseline) else rounded(baseline),
             ]
             for metric, score, low, high, baseline in table.dropna(subset="score").to_numpy()
         ]

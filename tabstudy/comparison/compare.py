@@ -1,31 +1,33 @@
 """Compare two runs, in words."""
 
-import numpy as np
+from collections.abc import Sequence
 
-from tabstudy.columns.target import Target
+import numpy as np
+import pandas as pd
+
 from tabstudy.comparison.differences import Compared, compare_folds, compare_rows
 from tabstudy.comparison.runs import Run
+from tabstudy.comparison.thresholds import scores_at_threshold
 from tabstudy.core.errors import StudyError
 from tabstudy.core.lock import is_current
-from tabstudy.core.text import aligned
-from tabstudy.scoring.metrics import reported_metrics
+from tabstudy.core.params import parse_section
+from tabstudy.core.text import aligned, rounded
+from tabstudy.evaluation.params import EvaluateParams
+from tabstudy.scoring.metrics import Metric, reported_metrics
 
-FOLDS_FILE = "plots/curves/folds.csv"
+FOLDS_FILE, OUT_OF_FOLD = "plots/curves/folds.csv", "data/out_of_fold.parquet"
 TESTING = ("finalize", "evaluate")
 OF_PROBABILITIES = ("roc_auc", "log_loss", "average_precision", "brier_score")
-THRESHOLD_NOTE = """\
-Folds are scored before evaluate.threshold, so only scores that ignore it are compared.
-reports/evaluate/thresholds.csv has recall, F1 and accuracy at each threshold, out of fold."""
+ON_FOLDS = "In cross-validation, each fold scored by the winner of the other folds:"
 
 
 def compare(first: Run, second: Run, *, on_test: bool) -> str:
     runs = (first, second)
-    lines = [
+    notes = [
         f"Note: params.yaml in {run.name} has changed since its results were made."
         for run in runs
         if run.is_stale()
     ]
-    lines += _changed_params(first, second)
     folds = [run.table(FOLDS_FILE) for run in runs]
     if any(table.empty for table in folds):
         raise StudyError("A study without a target has no scores to compare.")
@@ -33,35 +35,47 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
     if tasks[0] != tasks[1]:
         raise StudyError(f"These cannot be compared: one is {tasks[0]} and the other {tasks[1]}.")
     metrics = reported_metrics(tasks[0], first.document("metrics/tune.json")["cv"]["metric"])
-    if on_test:
-        for run in runs:
-            if not all(is_current(run.document("dvc.lock"), name) for name in TESTING):
-                raise StudyError(
-                    f"{run.name} stopped before `evaluate`, so it has no test results of its own. "
-                    "Run it to the end, or leave out --test."
-                )
-        targets = [Target(**run.document("data/target.json")) for run in runs]
-        rows = compare_rows([run.table("data/scored.parquet") for run in runs], targets, metrics)
-        held_out = all(
-            "scored_on" not in run.document("metrics/evaluate.json")["test"] for run in runs
-        )
-        lines.append(
-            "On the test rows:" if held_out else "On out-of-fold rows, for want of a test set:"
-        )
-    else:
-        if any(run.params().get("evaluate.threshold", "0.5") != "0.5" for run in runs):
-            metrics = [metric for metric in metrics if metric.name in OF_PROBABILITIES]
-            lines += [THRESHOLD_NOTE, ""]
-        rows = compare_folds(folds[0], folds[1], metrics)
-        lines.append("In cross-validation, each fold scored by the winner of the other folds:")
-    return "\n".join(
-        [
-            *lines,
-            _table(rows, first.name, second.name),
-            "",
-            _verdict(rows[0], first.name, second.name),
+    heading, rows = _on_test(runs, metrics) if on_test else _on_folds(runs, folds, metrics)
+    names = (first.name, second.name)
+    result = [heading, _table(rows, *names), "", _verdict(rows[0], *names)]
+    return "\n".join([*notes, *_changed_params(first, second), *result])
+
+
+def _on_test(runs: Sequence[Run], metrics: list[Metric]) -> tuple[str, list[Compared]]:
+    for run in runs:
+        if not all(is_current(run.document("dvc.lock"), name) for name in TESTING):
+            raise StudyError(
+                f"{run.name} stopped before `evaluate`, so it has no test results of its own. "
+                "Run it to the end, or leave out --test."
+            )
+    tables = [run.table("data/scored.parquet") for run in runs]
+    rows = compare_rows(tables, [run.target() for run in runs], metrics)
+    if any("scored_on" in run.document("metrics/evaluate.json")["test"] for run in runs):
+        return "On out-of-fold rows, for want of a test set:", rows
+    return "On the test rows:", rows
+
+
+def _on_folds(
+    runs: Sequence[Run], folds: list[pd.DataFrame], metrics: list[Metric]
+) -> tuple[str, list[Compared]]:
+    """`tune` scores its folds at 0.5, so under another threshold the classes are decided anew."""
+    rules = [parse_section(EvaluateParams, run.used_params()) for run in runs]
+    if all(rule.threshold == 0.5 for rule in rules):
+        return ON_FOLDS, compare_folds(folds[0], folds[1], metrics)
+    of_classes = [metric for metric in metrics if metric.name not in OF_PROBABILITIES]
+    rows = compare_folds(folds[0], folds[1], [m for m in metrics if m not in of_classes])
+    try:
+        decided = [
+            scores_at_threshold(run.table(OUT_OF_FOLD), run.target(), rule, of_classes).merge(
+                table[["fold", "rows", "held_ratio"]]
+            )
+            for run, rule, table in zip(runs, rules, folds, strict=True)
         ]
-    )
+    except StudyError as error:  # a fresh clone has only what git holds
+        return f"Scores that evaluate.threshold changes are left out. {error}\n\n{ON_FOLDS}", rows
+    rows += compare_folds(decided[0], decided[1], of_classes)
+    heading = "In cross-validation, each run at its own evaluate.threshold:"
+    return heading, sorted(rows, key=lambda row: metrics.index(row.metric))
 
 
 def _changed_params(first: Run, second: Run) -> list[str]:
@@ -89,13 +103,10 @@ def _table(rows: list[Compared], first: str, second: str) -> str:
     paired = rows[0].difference is not None
     cells = [["metric", first, second, *(["difference", "95% interval", ""] if paired else [])]]
     for row in rows:
-        cells.append([row.metric.name, f"{row.first:.4g}", f"{row.second:.4g}"])
+        cells.append([row.metric.name, rounded(row.first), rounded(row.second)])
         if gap := row.difference:
-            cells[-1] += [
-                f"{gap.mean:+.2g}",
-                f"{gap.low:+.2g} to {gap.high:+.2g}",
-                _judge(row, first, second),
-            ]
+            mean, low, high = ("+" * int(value >= 0) + rounded(value, 2) for value in gap)
+            cells[-1] += [mean, f"{low} to {high}", _judge(row, first, second)]
     return aligned(cells)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from dvc.api import DVCFileSystem
 from dvc.exceptions import DvcException
 
+from tabstudy.columns.target import Target
 from tabstudy.core import yaml12
 from tabstudy.core.errors import StudyError
 
@@ -42,14 +43,21 @@ class Run:
     def table(self, path: str) -> pd.DataFrame:
         return (pd.read_csv if path.endswith(".csv") else pd.read_parquet)(self._read(path))
 
-    def params(self) -> dict[str, str]:
+    def target(self) -> Target:
+        return Target(**self.document("data/target.json"))
+
+    def used_params(self) -> dict[str, Any]:
         """The params that the results came from. params.yaml may have been edited since."""
         used: dict[str, Any] = {}
         # After a run up to some stage, those beyond it still hold older params.
         for name, stage in self.document("dvc.lock")["stages"].items():
             if name not in READ_EVERY_SECTION:
                 used = stage.get("params", {}).get("params.yaml", {}) | used
-        return dict(_flattened(used, ""))
+        return used
+
+    def params(self) -> dict[str, str]:
+        """Those, as text by dotted key."""
+        return dict(_flattened(self.used_params(), ""))
 
     def is_stale(self) -> bool:
         written = dict(_flattened(self.document("params.yaml"), ""))

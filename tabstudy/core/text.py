@@ -1,4 +1,4 @@
-"""Lists, counts and tables for messages."""
+"""Lists, numbers and tables for messages."""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,3 +17,8 @@ def listing(names: Iterable[object], most: int = 12) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def rounded(value: float, digits: int = 4) -> str:
+    """So many significant digits, but a large number whole: 0.8123 and 163,021."""
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:.{digits}g}"

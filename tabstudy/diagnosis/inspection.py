@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.columns.target import Target
+from tabstudy.core.text import rounded
 from tabstudy.diagnosis.inference import inference
 from tabstudy.fitting.problem import Problem
 from tabstudy.prediction.predictor import Fitted
@@ -92,7 +93,8 @@ def tree_nodes(fitted: Fitted, target: Target, depth: int) -> TreeNode | None:
         if name.startswith(f"{source} = ") or name.endswith(" is missing"):
             question, children = name, children[::-1]
         else:
-            question = f"{name} ≤\u00a0{tree.threshold[at] * spread[column] + centre[column]:.4g}"
+            cut = tree.threshold[at] * spread[column] + centre[column]
+            question = f"{name} ≤\u00a0{rounded(cut)}"
         below = [node(child, level + 1) for child in children] if level < depth else []
         return TreeNode(question, tree.n_node_samples[at], value, below)
 

@@ -87,5 +87,9 @@ def evaluate(
         {cut: confusion(y, made.point, target) for cut, made in cuts.items()},
         model.threshold,
         threshold_table(held_y, held.outputs[:, 1], np.linspace(0, 1, 101)) if binary else None,
-        None if target.classes else float(np.mean(np.abs(y - found.point) <= model.margin)),
+        None if target.classes else _share_within(y, *model.bounds(found.point).T),
     )
+
+
+def _share_within(y: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> float:
+    return float(np.mean((lower <= y) & (y <= upper)))

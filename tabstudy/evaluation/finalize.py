@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 
+import numpy as np
 import pandas as pd
 
 from tabstudy.cleaning.replay import plan_replay
@@ -57,4 +58,5 @@ def finalize(
         profiles={name: profile_of(train[name]) for name in features},
         identifiers=[name for name in schema.names if name in {*identifiers, *groups}],
         groups=groups,
+        floor=0.0 if target.encode(train).min() >= 0 else -np.inf,
     )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from tabstudy.columns.kinds import as_numbers, kind_of
 from tabstudy.columns.target import Target
+from tabstudy.core.text import rounded
 
 MOST_LEVELS, RANKED_ROWS = 30, 20_000
 
@@ -32,7 +33,7 @@ def _binned(values: np.ndarray, bins: int, *, dates: bool) -> tuple[np.ndarray, 
         return np.zeros(len(values), dtype=int), []
     edges = np.unique(np.quantile(known, np.linspace(0, 1, bins + 1)[1:-1], method="lower"))
     names = [
-        f"{pd.Timestamp(edge, unit='D'):%Y-%m-%d}" if dates else f"{edge:.5g}" for edge in edges
+        f"{pd.Timestamp(edge, unit='D'):%Y-%m-%d}" if dates else rounded(edge, 5) for edge in edges
     ]
     labels = [
         f"up to {names[0]}",

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from tabstudy.columns.target import Target
+from tabstudy.core.text import rounded
 from tabstudy.figures.canvas import (
     BLUE,
     GREY,
@@ -60,7 +61,7 @@ def percentages(value: float, _: object) -> str:
 
 
 def number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return rounded(value, 3)
 
 
 def heat_map(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.columns.kinds import as_floats, kind_of
-from tabstudy.core.text import listing
+from tabstudy.core.text import listing, rounded
 
 FEWEST_FOR_A_SHARE = 10
 
@@ -80,5 +80,6 @@ def _number_drift(values: np.ndarray, low: float, high: float, size: float) -> s
         way = "larger" if ratio > 1 else "smaller"
         return f"is about {float(factor):,g} times {way} than in training. Have its units changed?"
     if outside > 0.5:
-        return f"lies outside its usual {low:.4g} to {high:.4g} in {outside:.0%} of rows."
+        usual = f"{rounded(low)} to {rounded(high)}"
+        return f"lies outside its usual {usual} in {outside:.0%} of rows."
     return None

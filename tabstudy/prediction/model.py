@@ -53,6 +53,8 @@ class Model:
     profiles: dict[str, Profile]
     identifiers: list[str]
     groups: list[str]
+    # An interval goes no lower, unless its prediction does.
+    floor: float = -np.inf
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_versions(state["format_version"], state["versions"])
@@ -81,7 +83,8 @@ class Model:
         return self.bounds(self.predict(frame))
 
     def bounds(self, values: np.ndarray) -> np.ndarray:
-        return values[:, None] + [-self.margin, self.margin]
+        lower = np.maximum(values - self.margin, np.minimum(values, self.floor))
+        return np.column_stack([lower, values + self.margin])
 
     def inputs(self, wanted: list[str], *, conditions: bool = False) -> list[str]:
         """The raw columns that the wanted ones are made from."""
@@ -98,9 +101,7 @@ class Model:
         return replay(plan_replay(self.steps, wanted, conditions=conditions)[0], raw), strays
 
     def decide(self, found: Prediction) -> Prediction:
-        if self.threshold == 0.5:
-            return found
-        return Prediction((found.outputs[:, 1] > self.threshold).astype(np.int64), found.proba)
+        return found.decided(self.threshold)
 
     def _from_frame(self, frame: pd.DataFrame) -> Prediction:
         table, strays = self.cleaned(from_frame(frame), self.predictor.features, "The data frame")

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from tabstudy.core.text import rounded
+
 LONG_FRACTION = re.compile(r"-?\d+\.\d{3,}|-?\d(\.\d+)?e[-+]\d+")
 NUMBER = re.compile(r"-?[\d.,]+(e[-+]\d+)?|")
 # Cells that only say that there is nothing to say, by column.
@@ -24,7 +26,7 @@ def shortened(cell: object) -> str:
     """Four significant digits for a long fraction, and the start of a long text."""
     text = str(cell)
     if LONG_FRACTION.fullmatch(text):
-        return f"{float(text):,.0f}" if 1000 <= abs(float(text)) < 1e12 else f"{float(text):.4g}"
+        return rounded(float(text))
     return text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
 
 

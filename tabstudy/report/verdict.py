@@ -1,8 +1,7 @@
 """The result in plain sentences: what is predicted, how well, how sure, and what to beware of."""
 
 from tabstudy.columns.target import Target
-from tabstudy.core.text import counted, listing
-from tabstudy.report.excerpts import shortened
+from tabstudy.core.text import counted, listing, rounded
 from tabstudy.report.outputs import Outputs
 from tabstudy.scoring.metrics import Metric, find_metric
 
@@ -45,7 +44,7 @@ def result(outputs: Outputs, target: Target) -> list[str]:
     cv, test = outputs.metrics["cv"], outputs.metrics["test"]
     metric, (trained, tested) = _main_metric(outputs, target), _sizes(outputs)
     score, low, high, baseline = (
-        shortened(_scores(outputs)[metric.name][key])
+        rounded(float(_scores(outputs)[metric.name][key] or "nan"))
         for key in ("score", "low", "high", "baseline")
     )
     what = {
@@ -86,7 +85,7 @@ def background(outputs: Outputs, target: Target) -> list[str]:
     return [
         *meaning,
         f"In cross-validation its {find_metric(cv['metric'], target.task).label} is "
-        f"{shortened(cv['corrected'])}, once the luck of picking a winner is removed. Choose "
+        f"{rounded(cv['corrected'])}, once the luck of picking a winner is removed. Choose "
         "between experiments by this, not by the test.",
     ]
 

@@ -27,6 +27,12 @@ class Prediction(NamedTuple):
     def take(self, rows: np.ndarray | slice) -> "Prediction":
         return Prediction(self.point[rows], None if self.proba is None else self.proba[rows])
 
+    def decided(self, threshold: float) -> "Prediction":
+        """Of two classes, the second above `threshold`. At 0.5 the model's own choice stands."""
+        if threshold == 0.5:
+            return self
+        return Prediction((self.outputs[:, 1] > threshold).astype(np.int64), self.proba)
+
 
 def from_outputs(outputs: np.ndarray) -> Prediction:
     return Prediction(outputs) if outputs.ndim == 1 else Prediction(outputs.argmax(axis=1), outputs)

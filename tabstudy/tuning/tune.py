@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.core.errors import StudyError, params_error
-from tabstudy.core.text import aligned, counted
+from tabstudy.core.text import aligned, counted, rounded
 from tabstudy.fitting.fitter import Fitter
 from tabstudy.fitting.problem import Candidate, Problem
 from tabstudy.prediction.predictor import Fitted, Predictor, Tuned
@@ -42,7 +42,7 @@ class Tuning:
             [
                 row["model"],
                 # A score on fewer folds cannot be set beside the others.
-                f"{row['score']:.4g}" if row["status"].startswith(tables.COMPLETE) else "",
+                rounded(row["score"]) if row["status"].startswith(tables.COMPLETE) else "",
                 row["against_best"] or row["status"].split(":")[0],
             ]
             for row in self.leaderboard.to_dict("records")

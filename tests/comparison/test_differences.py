@@ -2,12 +2,15 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import f1_score
 from sklearn.model_selection import KFold
 
 from tabstudy.columns.target import Target
 from tabstudy.comparison.compare import compare
 from tabstudy.comparison.differences import compare_folds, compare_rows
+from tabstudy.comparison.thresholds import scores_at_threshold
 from tabstudy.evaluation import intervals
+from tabstudy.evaluation.params import EvaluateParams
 from tabstudy.scoring.metrics import find_metric
 
 RMSE = [find_metric("rmse", "regression")]
@@ -78,6 +81,7 @@ def test_the_run_with_the_lower_error_is_called_better():
             name=name,
             is_stale=bool,
             params=dict,
+            used_params=dict,
             table=lambda _: folds,
             document=lambda _: {"cv": {"metric": "rmse"}},
         )
@@ -85,3 +89,16 @@ def test_the_run_with_the_lower_error_is_called_better():
     runs = [run("rough", [5.0, 5.2, 5.1]), run("fine", [1.0, 1.1, 1.2])]
     for first, second in (runs, runs[::-1]):
         assert compare(first, second, on_test=False).endswith("fine is better, by RMSE.")
+
+
+def test_a_folds_threshold_is_chosen_without_it():
+    """Each fold is parted cleanly by its own threshold, but only in part by the other's."""
+    chance = np.array([0.1, 0.2, 0.4, 0.9, 0.1, 0.6, 0.8, 0.9])
+    truth = np.tile([0, 0, 1, 1], 2)
+    table = pd.DataFrame({"truth": truth, "prediction": 1 * (chance > 0.5)}).assign(
+        probability_0=1 - chance, probability_1=chance, fold=np.repeat([1, 2], 4)
+    )
+    target, f1 = Target("y", "binary", [0, 1]), [find_metric("f1", "binary")]
+    found = scores_at_threshold(table, target, EvaluateParams(threshold="f1"), f1)
+    expected = [f1_score(truth[:4], chance[:4] > 0.7), f1_score(truth[4:], chance[4:] > 0.3)]
+    np.testing.assert_allclose(found["f1"], expected)

@@ -65,7 +65,9 @@ def test_a_new_threshold_does_not_tune_again(project):
     }
     assert project.metric("test.recall") > before
     printed = project.run("tabstudy", "compare", "HEAD")
-    assert "thresholds.csv" in printed and "\nrecall" not in printed
+    assert re.search(r"^recall .* workspace is better$", printed, re.MULTILINE)
+    assert re.search(r"^specificity .* HEAD is better$", printed, re.MULTILINE)
+    assert re.search(r"^roc_auc .* the same$", printed, re.MULTILINE)
 
     project.run("git", "restore", ".")
     predict = ["tabstudy", "predict", "data/raw/table.csv", "--out", "../out.csv"]

@@ -188,6 +188,16 @@ def test_an_identifier_that_is_a_formula_is_written_as_text(project):
     assert "would overwrite" in project.fail("tabstudy", "predict", "new.csv", "--out", "new.csv")
 
 
+@pytest.mark.parametrize(("shift", "stops_at_zero"), [(0, True), (-0.5, False)])
+def test_an_interval_goes_below_zero_only_if_the_target_does(tmp_path, shift, stops_at_zero):
+    table = customers()[["age", "noise"]]
+    table["cost"] = np.random.default_rng(1).lognormal(0, 1.2, len(table)) + shift
+    Project.bare(tmp_path, table, "cost", LINEAR).stages(*TO_MODEL)
+    lower, upper = load_model(tmp_path / "models/model.joblib").predict_interval(table).T
+    assert (lower.min() == 0) if stops_at_zero else (lower.min() < 0)
+    assert table["cost"].between(lower, upper).mean() == pytest.approx(0.9, abs=0.04)
+
+
 def test_a_regression_gets_intervals_and_explanations(tmp_path):
     project = build(tmp_path, "spend", model=LINEAR)
     found, _ = scored(load_model(tmp_path / "models/model.joblib"), tmp_path, RAW, explained=True)
