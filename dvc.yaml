@@ -631,6 +631,7 @@ stages:
       - plots/pca
       - requirements.txt
       - stages/report.py
+      - tabstudy/audit/findings.py
       - tabstudy/columns
       - tabstudy/core/errors.py
       - tabstudy/core/files.py

@@ -17,10 +17,11 @@ def main() -> None:
     target = Target(**read_json("data/target.json"))
     features = feature_names(train.columns, target.column, load_params(FeatureParams))
     method = pd.read_parquet("data/train_units.parquet").columns[0]
+    allowed = load_params(AuditParams).allow
 
     findings = audit(train, target)
-    open_ones = in_force(findings, features, target.column, method)
-    refuse_leaks(open_ones, load_params(AuditParams).allow)
+    open_ones = in_force(findings, features, target.column, method, allowed)
+    refuse_leaks(open_ones, allowed)
 
     write_csv("reports/audit/findings.csv", findings_table(findings, open_ones))
     names = [found.column for found in findings if found.names_rows]

@@ -84,11 +84,19 @@ def _coded(column: pd.Series) -> np.ndarray:
 
 
 def in_force(
-    findings: Sequence[Finding], features: Collection[str], target: str, split_method: str
+    findings: Sequence[Finding],
+    features: Collection[str],
+    target: str,
+    split_method: str,
+    allowed: Collection[str] = (),
 ) -> list[Finding]:
-    """The findings that the params have not dealt with."""
+    """The findings that the params have not dealt with. A sure one stands even if it is allowed."""
 
     def matters(found: Finding) -> bool:
+        if found.column in allowed and not found.sure:
+            return False
+        if found.trouble == "time" and (split_method == "time" or not target):
+            return False
         used = found.column in features or found.column == target
         if found.trouble == "entity":
             return bool(target) and split_method == "stratified" and (found.sure or used)

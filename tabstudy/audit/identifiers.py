@@ -23,7 +23,8 @@ ID_WORDS = {
     "row",
 }
 SUBJECT_WORDS = {"subject", "patient", "participant", "customer", "user", "client", "account"}
-FEWEST_ENTITIES, MOST_COMPARED = 10, 200
+TIME_WORDS = {"year", "yr", "quarter", "month", "week", "day", "date", "time", "period", "age"}
+FEWEST_ENTITIES, FEWEST_SERIAL, MOST_COMPARED = 10, 50, 200
 
 
 def _words(name: str) -> list[str]:
@@ -61,24 +62,25 @@ def find_identifier(name: str, column: pd.Series) -> Finding | None:
         return None
     values = as_floats(known)
     steps = np.diff(values)
-    if np.mean(np.abs(steps) == np.diff(known.index)) > 0.9 and distinct > 0.3:
-        return Finding(name, "identifier", True, "counts the rows")
+    counts = np.mean(np.abs(steps) == np.diff(known.index)) > 0.9 and distinct > 0.3
+    rises = len(known) >= FEWEST_SERIAL and (steps > 0).all()
     named = _named_as_id(name) or _words(name)[-1:] in [[word] for word in ID_WORDS]
-    if distinct >= 0.95 and (named or _is_serial(values)):
+    if not named and TIME_WORDS & set(_words(name)) and (counts or rises):
+        return Finding(name, "time", False, "puts the rows in order of time")
+    if counts:
+        return Finding(name, "identifier", True, "counts the rows")
+    # A table that is sorted by a measurement rises too, but by longer steps.
+    is_serial = distinct == 1 and np.ptp(values) < (20 if rises else 3) * len(values)
+    if (distinct >= 0.95 and named) or (is_serial and len(known) >= FEWEST_SERIAL):
         return Finding(name, "identifier", True, "is a record number")
     digits = np.floor(np.log10(np.abs(values) + 1))
     if digits.min() >= 14 and distinct > 0.1:
         return Finding(name, "identifier", True, "has too many digits to be a measurement")
     if distinct >= 0.99 and len(known) >= 100 and digits.min() == digits.max() >= 7:
         return Finding(name, "identifier", False, "is a different long number in every row")
+    if rises:
+        return Finding(name, "identifier", False, "rises with the rows, as a record number does")
     return None
-
-
-def _is_serial(values: np.ndarray) -> bool:
-    """No value repeats, though there is little room between them, or they only rise."""
-    if len(values) < 50 or len(np.unique(values)) < len(values):
-        return False
-    return bool(np.ptp(values) < 3 * len(values) or (np.diff(values) > 0).all())
 
 
 def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
@@ -105,7 +107,7 @@ def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
         )
         sure = of_subjects or (named and many) or (target in fixed and levels >= 30)
         if sure or named or (many and fixed):
-            reason = f"recurs, with {levels:,} values in {len(table):,} rows"
+            reason = f"has {levels:,} values that each recur, as customers or places do"
             found.append((not sure, not named, -levels, Finding(name, "entity", sure, reason)))
     ranked = [entry[-1] for entry in sorted(found, key=lambda entry: entry[:3])]
     # One split by group can follow one entity.

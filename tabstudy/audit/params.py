@@ -8,4 +8,8 @@ class AuditParams(Section):
 
     key = "audit"
 
-    allow: Several[str] = option([], "Columns that look like leaks but are known beforehand.")
+    allow: Several[str] = option(
+        [],
+        "Columns that you have checked. A leak among them does not stop the run, and a doubt is no "
+        "longer raised.",
+    )

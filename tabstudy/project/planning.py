@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 
 from tabstudy.audit.audit import audit, in_force
-from tabstudy.audit.findings import Finding
+from tabstudy.audit.findings import REMEDIES, Finding, advice
 from tabstudy.cleaning.clean import Cleaned, clean
+from tabstudy.cleaning.labels import FEWEST_IN_CLASS
 from tabstudy.cleaning.params import CleanParams, TargetParams
-from tabstudy.columns.kinds import columns_of
+from tabstudy.columns.kinds import columns_of, kind_of
 from tabstudy.core.errors import StudyError, require_columns
 from tabstudy.core.params import parse_section
 from tabstudy.core.text import counted, listing
@@ -21,7 +22,7 @@ from tabstudy.reading.schema import Schema
 from tabstudy.splitting.holdout import Split, split_table
 from tabstudy.splitting.params import SplitParams
 
-SEED = 0
+SEED, FEWEST_FOR_A_TAIL = 0, 5
 
 
 @dataclass
@@ -46,6 +47,8 @@ def plan_study(reading: dict[str, Any], target: str | None, task: str) -> Plan:
     plan.params["seed"] = SEED
     plan.params["ingest"] = {key: value for key, value in reading.items() if value is not None}
     raw, schema, target = _read(plan, target and target.strip())
+    if task == "auto" and target is not None and _has_a_tail(raw[target]):
+        task = "regression"
     plan.params["target"] = {"column": target, "task": task}
 
     cleaned, split = _prepare(plan, raw, schema)
@@ -97,6 +100,13 @@ def _read(plan: Plan, target: str | None) -> tuple[pd.DataFrame, Schema, str | N
         target = f"column_{target}"
     require_columns("target.column", [target], raw.columns, params.source.removeprefix("data/raw/"))
     return raw, schema, target
+
+
+def _has_a_tail(labels: pd.Series) -> bool:
+    """A count, such as goals, thins out at an end. As classes, those rows would be dropped."""
+    counts = labels.value_counts().sort_index()
+    is_varied = kind_of(labels) == "number" and len(counts) >= FEWEST_FOR_A_TAIL
+    return is_varied and bool(counts.iloc[[0, -1]].min() < FEWEST_IN_CLASS)
 
 
 def _prepare(plan: Plan, raw: pd.DataFrame, schema: Schema) -> tuple[Cleaned, Split]:
@@ -155,8 +165,6 @@ def _decide_columns(plan: Plan, findings: list[Finding], columns: list[str]) -> 
         plan.decide("split.group", [entity.column], f"{entity}.")
         plan.decided.append(f"Rows with the same {entity.column!r} stay on one side (split.group).")
     kept = [name for name in columns if name not in sure]
-    remedies = {"entity": "split.group", "missing code": "clean.steps"}
     for found in in_force(findings, kept, plan.params["target"]["column"], method):
-        key = remedies.get(found.trouble, "features.exclude")
-        plan.doubts.append(f"{found} (see {key}).")
-        plan.reasons[key].append(f"not acted on, but check: {found}.")
+        plan.doubts.append(f"{found}. {advice(found.trouble)}")
+        plan.reasons[REMEDIES[found.trouble][0]].append(f"not acted on, but check: {found}.")

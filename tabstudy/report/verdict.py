@@ -1,5 +1,6 @@
 """The result in plain sentences: what is predicted, how well, how sure, and what to beware of."""
 
+from tabstudy.audit.findings import advice
 from tabstudy.columns.target import Target
 from tabstudy.core.text import counted, listing, rounded
 from tabstudy.report.outputs import Outputs
@@ -101,9 +102,14 @@ def closing_lines(outputs: Outputs, target: Target) -> list[str]:
 def cautions(outputs: Outputs, target: Target) -> list[str]:
     audit = outputs.tables["audit/findings"]
     audit = audit[(audit["in_force"] == "True") & (audit["trouble"] != "constant")]
-    doubts = [f"{row['column']!r} {row['reason']}." for row in audit.to_dict("records")]
+    doubts = [
+        f"{row['column']!r} {row['reason']}. {advice(row['trouble'])}"
+        for row in audit.to_dict("records")
+    ]
     if len(doubts) > MOST_DOUBTS:
         doubts[MOST_DOUBTS:] = [f"The audit has {len(doubts) - MOST_DOUBTS} more such findings."]
+    if (audit["sure"] == "False").any():
+        doubts[-1] += " To dismiss a doubt, list its column in audit.allow."
     return (_score_cautions(outputs, target) if target.exists else []) + doubts
 
 

@@ -53,7 +53,8 @@ def split_table(
         labels = target.encode(table) if target.classes and params.by != "plain" else None
         train, test = draw_holdout(units, labels, params.test_size, seed)
     if target.exists and params.by == "stratified" and (copies := len(units) - units.max() - 1):
-        notes.append(f"Found {counted(copies, 'repeated row')}. Copies of a row stay on one side.")
+        found = counted(copies, "row")
+        notes.append(f"Found {found} with the features of another. Copies stay on one side.")
     if len(train) < FEWEST_TRAINING_ROWS:
         raise StudyError(
             f"Only {counted(len(train), 'row')} would train, and a study needs at least "

@@ -60,11 +60,16 @@ def _check_suits(estimator: Any, target: Target, key: str) -> None:
     if not all(hasattr(estimator, part) for part in ("fit", "predict", "__sklearn_tags__")):
         raise params_error(key, f"{name} is not a scikit-learn estimator with fit and predict.")
     if is_regressor(estimator) if target.classes else is_classifier(estimator):
-        needed = "classifier" if target.classes else "regressor"
+        wrong, needed = ["Regressor", "Classifier"][:: 1 if target.classes else -1]
+        remedy = (
+            f"Replace each {wrong} in tune.models with {needed}"
+            if name.endswith(wrong)
+            else f"Name a {needed.lower()}"
+        )
         raise params_error(
             key,
-            f"{name} does not suit the {target.task} target {target.column!r}. Name a {needed}, "
-            "or change target.task.",
+            f"{name} does not suit the {target.task} target {target.column!r}. {remedy}, or change "
+            "target.task.",
         )
     weights = getattr(estimator, "class_weight", None)
     for label in weights if isinstance(weights, dict) else ():

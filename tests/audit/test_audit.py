@@ -28,6 +28,7 @@ def found_in(table, target, sure=True):
     [
         ("churn", np.arange(600), "identifier"),
         ("churn", RNG.permutation(600) + 5000, "identifier"),
+        ("churn", np.arange(600) * 7 + 5000, "identifier"),
         ("churn", [f"C-{at}" for at in range(600)], "identifier"),
         ("churn", RNG.integers(10**17, 10**18, 600), "identifier"),
         ("churn", 7, "constant"),
@@ -49,6 +50,30 @@ def found_in(table, target, sure=True):
 )
 def test_a_sure_case_is_found_and_nothing_else(target, column, trouble):
     assert found_in(BASE.assign(extra=column), target) == {"extra": trouble}
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "trouble"),
+    [
+        ("Year", np.arange(1400, 2000), "time"),
+        ("start_day", np.arange(600) * 7, "time"),
+        ("population", np.sort(np.random.default_rng(1).choice(10**6, 600, False)), "identifier"),
+    ],
+)
+def test_what_the_table_is_sorted_by_is_only_doubted(name, column, trouble):
+    table = BASE.assign(**{name: column})
+    assert found_in(table, "churn") == {}
+    assert found_in(table, "churn", sure=False) == {name: trouble}
+
+
+def test_a_doubt_comes_with_advice_and_ends_when_it_is_taken_or_dismissed(tmp_path):
+    project = Project.bare(tmp_path, BASE.assign(year=np.arange(1400, 2000)), "churn").stages()
+    assert "If the model is for later rows, name it in split.time." in project.text(
+        "reports/report.html"
+    )
+    for time, allow in [("year", []), (None, ["year"])]:
+        project.set({"split.time": time, "audit.allow": allow}).stages("split", "audit")
+        assert not project.table("reports/audit/findings.csv")["in_force"].any()
 
 
 def test_flags_that_together_give_the_class():

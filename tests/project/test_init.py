@@ -1,6 +1,7 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
 from tabstudy.core import yaml12
@@ -55,6 +56,14 @@ def test_the_project_is_committed_with_its_data_in_dvc_and_no_library_deps(made)
     assert "data/raw/my table.csv.dvc" in tracked and "data/raw/my table.csv" not in tracked
     assert "tabstudy/" not in project.text("dvc.yaml")
     assert re.match(r"tabstudy==\S+\n(.*\n)*scikit-learn==", project.text("requirements.txt"))
+
+
+@pytest.mark.parametrize(("rarest", "task"), [(1, "regression"), (3, "classification")])
+def test_a_count_that_thins_out_is_a_quantity_and_loses_no_row(home, rarest, task):
+    goals = np.random.default_rng(1).permutation([5] * rarest + list(np.arange(300 - rarest) % 5))
+    customers().assign(goals=goals).to_csv(home.path / "my table.csv", index=False)
+    assert "drop classes" not in home.run(*INIT, "goals")
+    assert Project(home.path / "my study").params["target"]["task"] == task
 
 
 def test_a_fixed_test_set(home):

@@ -64,6 +64,7 @@ def test_a_failing_candidate_is_reported_and_the_rest_go_on():
         ({"estimator": "math.pi"}, "not a class or a function"),
         ({"estimator": "builtins.dict"}, "not a scikit-learn estimator"),
         (LINEAR, "Name a classifier"),
+        ({"estimator": "sklearn.tree.DecisionTreeRegressor"}, "each Regressor .* with Classifier"),
     ],
 )
 def test_a_mistake_in_a_model_is_explained(model, message):
