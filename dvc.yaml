@@ -262,6 +262,7 @@ stages:
       - tabstudy/core/files.py
       - tabstudy/core/params.py
       - tabstudy/core/pin.py
+      - tabstudy/core/samples.py
       - tabstudy/core/stage.py
       - tabstudy/core/text.py
       - tabstudy/core/workers.py
@@ -317,6 +318,7 @@ stages:
       - tabstudy/core/files.py
       - tabstudy/core/params.py
       - tabstudy/core/pin.py
+      - tabstudy/core/samples.py
       - tabstudy/core/stage.py
       - tabstudy/core/text.py
       - tabstudy/core/workers.py
@@ -386,6 +388,7 @@ stages:
       - tabstudy/core/files.py
       - tabstudy/core/params.py
       - tabstudy/core/pin.py
+      - tabstudy/core/samples.py
       - tabstudy/core/stage.py
       - tabstudy/core/text.py
       - tabstudy/core/workers.py

@@ -6,6 +6,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core.files import prepared, read_json
 from tabstudy.core.params import load_document
 from tabstudy.core.stage import run_stage
+from tabstudy.report.next_step import next_step
 from tabstudy.report.outputs import read_outputs
 from tabstudy.report.page import render_report
 from tabstudy.report.verdict import closing_lines
@@ -24,8 +25,7 @@ def main() -> None:
     page = render_report(outputs, target, schema["source"], notes, load_document())
 
     prepared("reports/report.html").write_text(page, encoding="utf-8", newline="\n")
-    print("", *closing_lines(outputs, target), sep="\n")
-    print("Read reports/report.html. To keep these results, run `git add -A` and `git commit`.")
+    print("", *closing_lines(outputs, target), next_step(), sep="\n")
 
 
 if __name__ == "__main__":

@@ -109,7 +109,8 @@ def _apply(step: Step, ledger: _Ledger, target: str) -> BaseStep:
     keep = step.keeps(ledger.table, target)
     if not keep.any():
         raise StudyError(f"`{step.describe()}` leaves none of {len(keep):,} rows. Loosen it.")
-    ledger.record(step.describe(), keep, step.why, unlabelled=isinstance(step, Unlabelled))
+    why = f"{step.why} {step.remark(ledger.table)}".strip()
+    ledger.record(step.describe(), keep, why, unlabelled=isinstance(step, Unlabelled))
     return step
 
 

@@ -42,11 +42,16 @@ def rare_classes(labels: pd.Series, column: str) -> list[Any]:
     counts = labels.astype(object).value_counts()
     rare = counts[counts < FEWEST_IN_CLASS]
     if len(counts) - len(rare) < 2 or 2 * rare.sum() > len(labels):
+        remedy = (
+            "If it is a quantity, set target.task to regression."
+            if kind_of(labels) == "number" and len(counts) > 2
+            else "Choose another column, gather more rows, or join classes with a recode step."
+        )
         raise params_error(
             "target.column",
             f"{column!r} has {counted(len(counts), 'value')} in {counted(len(labels), 'row')}, and "
             f"{len(rare)} of them in fewer than {FEWEST_IN_CLASS} rows: too few to learn a class. "
-            "Choose another column, gather more rows, or join classes with a recode step.",
+            + remedy,
         )
     if len(counts) - len(rare) > MOST_CLASSES:
         raise params_error(

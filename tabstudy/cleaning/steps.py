@@ -12,7 +12,7 @@ from tabstudy.cleaning.expressions import evaluate, names_in
 from tabstudy.columns.kinds import as_floats, columns_of, kind_of
 from tabstudy.core.errors import StudyError
 from tabstudy.core.params import Label, Options, Several, option
-from tabstudy.core.text import listing
+from tabstudy.core.text import counted, listing
 
 
 class BaseStep(Options):
@@ -33,6 +33,10 @@ class RowStep(BaseStep):
     @abstractmethod
     def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
         """True for each row that goes on."""
+
+    def remark(self, table: pd.DataFrame) -> str:
+        """Anything about the dropped rows that the user may not expect."""
+        return ""
 
 
 class ColumnStep(BaseStep):
@@ -68,12 +72,16 @@ class Condition(RowStep):
         return f"{self.step} where {self.where}"
 
     def matches(self, table: pd.DataFrame) -> pd.Series:
+        return self._verdicts(table).fillna(False).astype(bool)
+
+    def _verdicts(self, table: pd.DataFrame) -> pd.Series:
+        """Missing, as in SQL, where a missing cell leaves the condition open."""
         found = evaluate(self.where, table)
         if not pd.api.types.is_bool_dtype(found):
             raise StudyError(
                 f"`{self.where}` must be true or false for each row, as in `age > 18`."
             )
-        return found.fillna(False).astype(bool)
+        return found
 
 
 class Keep(Condition):
@@ -83,6 +91,15 @@ class Keep(Condition):
 
     def keeps(self, table: pd.DataFrame, target: str) -> pd.Series:
         return self.matches(table)
+
+    def remark(self, table: pd.DataFrame) -> str:
+        cells = table.loc[self._verdicts(table).isna(), self.reads()]
+        if not (empty := [name for name in cells if cells[name].isna().any()]):
+            return ""
+        return (
+            f"{counted(len(cells), 'row')} went only for a missing {listing(empty, 3)}. To keep "
+            f'those, add `or "{empty[0]}" is null`.'
+        )
 
 
 class Unlabelled(Condition):

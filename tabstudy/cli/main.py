@@ -1,14 +1,17 @@
 """The commands and their options. Each imports the library as it runs, so --help is instant."""
 
 import os
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from tabstudy.core.errors import StudyError, plain_output
 from tabstudy.core.root import project_root
+from tabstudy.core.text import listing
 
 app = typer.Typer(
     add_completion=False,
@@ -17,6 +20,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+class _Command(TyperCommand):
+    """Words left over are most often the rest of a name with a space in it."""
+
+    allow_extra_args = True
+
+    def invoke(self, ctx: Any) -> Any:
+        if ctx.args:
+            raise StudyError(
+                f"Did not expect {listing(ctx.args)}. Put quotes around a path or a name that has "
+                f"spaces, or see `tabstudy {self.name} --help`."
+            )
+        return super().invoke(ctx)
+
+
+command = partial(app.command, cls=_Command)
 MODEL = "models/model.joblib"
 ModelOption = Annotated[
     Path | None, Option(help="A saved model other than this study's. Load only one that you trust.")
@@ -57,7 +77,7 @@ def _options(
     """
 
 
-@app.command()
+@command()
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="The project's folder.")],
     data: Annotated[Path | None, Option(help="Your table, as it was saved.")] = None,
@@ -108,7 +128,7 @@ def init(
         )
 
 
-@app.command()
+@command()
 def use(name: Annotated[str, Argument(help="Such as galaxies.")]) -> None:
     """Replace params.yaml with a ready-made study's.
 
@@ -123,7 +143,7 @@ def use(name: Annotated[str, Argument(help="Such as galaxies.")]) -> None:
     print(f"params.yaml is now the {name} study. Run `dvc repro`.")
 
 
-@app.command()
+@command()
 def upgrade() -> None:
     """Move this project to the installed tabstudy, keeping your edits.
 
@@ -138,7 +158,7 @@ def upgrade() -> None:
     print(*changes, "Run `dvc repro`, then commit." if changes else "Already up to date.", sep="\n")
 
 
-@app.command()
+@command()
 def predict(
     file: Annotated[Path, Argument(help="New rows, in any format that ingest reads.")],
     out: Annotated[Path, Option(help="The CSV file to write.")],
@@ -158,7 +178,7 @@ def predict(
     write_predictions(_model(model), file, out, explained=explain)
 
 
-@app.command()
+@command()
 def evaluate(
     file: Annotated[Path, Argument(help="Later rows, with their labels.")],
     by: Annotated[str | None, Option(help="Also score each subgroup of this column.")] = None,
@@ -175,7 +195,7 @@ def evaluate(
     print_scores(_model(model), file, by)
 
 
-@app.command()
+@command()
 def compare(
     rev_a: Annotated[str, Argument(help="A commit or an experiment.")],
     rev_b: Annotated[str, Argument(help="Another.")] = "workspace",
@@ -185,7 +205,8 @@ def compare(
 
     \b
       tabstudy compare HEAD                 the last commit against the workspace
-      tabstudy compare HEAD trees --test    against an experiment, on the test rows
+      tabstudy compare workspace trees      the workspace against an experiment
+      tabstudy compare HEAD trees --test    on the test rows
     """
     from tabstudy.comparison.compare import compare
     from tabstudy.comparison.runs import Run

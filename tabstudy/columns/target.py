@@ -46,6 +46,10 @@ class Target:
             )
         return codes
 
+    def goals(self, y: np.ndarray) -> np.ndarray:
+        """Columns whose means are the class shares, or the target's mean."""
+        return y[:, None] == np.arange(len(self.classes)) if self.classes else y[:, None]
+
     def decode(self, codes: np.ndarray) -> np.ndarray:
         if not self.classes:
             return codes

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.comparison.differences import Compared, compare_folds, compare_rows
-from tabstudy.comparison.runs import Run
+from tabstudy.comparison.runs import LOCK, Run
 from tabstudy.comparison.thresholds import scores_at_threshold
 from tabstudy.core.errors import StudyError
 from tabstudy.core.lock import is_current
@@ -43,7 +43,7 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
 
 def _on_test(runs: Sequence[Run], metrics: list[Metric]) -> tuple[str, list[Compared]]:
     for run in runs:
-        if not all(is_current(run.document("dvc.lock"), name) for name in TESTING):
+        if not all(is_current(run.document(LOCK), name) for name in TESTING):
             raise StudyError(
                 f"{run.name} stopped before `evaluate`, so it has no test results of its own. "
                 "Run it to the end, or leave out --test."

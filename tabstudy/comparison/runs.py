@@ -12,7 +12,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core import yaml12
 from tabstudy.core.errors import StudyError
 
-WORKSPACE = "workspace"
+WORKSPACE, LOCK = "workspace", "dvc.lock"
 READ_EVERY_SECTION = ("check", "report")
 
 
@@ -31,10 +31,17 @@ class Run:
         try:
             return io.BytesIO(self._files.read_bytes(path))
         except (OSError, DvcException) as error:
-            raise StudyError(
-                f"{self.name} has no {path}. Run `dvc repro` and commit its results, or fetch "
-                "them with `dvc pull`."
-            ) from error
+            raise StudyError(self._lacking(path)) from error
+
+    def _lacking(self, path: str) -> str:
+        if self.name == WORKSPACE:
+            return f"There is no {path}. Run `dvc repro`, or in a new clone `dvc pull`."
+        if self._files.exists(LOCK):
+            return f"{self.name} has no {path} here. If it ran that far, `dvc pull -A` fetches it."
+        return (
+            f"{self.name} was committed before any run. If an experiment is in the workspace, set "
+            "it aside with `git stash`. Then run `dvc repro`, `git add -A` and `git commit`."
+        )
 
     def document(self, path: str) -> Any:
         """A YAML or a JSON file."""
@@ -50,7 +57,7 @@ class Run:
         """The params that the results came from. params.yaml may have been edited since."""
         used: dict[str, Any] = {}
         # After a run up to some stage, those beyond it still hold older params.
-        for name, stage in self.document("dvc.lock")["stages"].items():
+        for name, stage in self.document(LOCK)["stages"].items():
             if name not in READ_EVERY_SECTION:
                 used = stage.get("params", {}).get("params.yaml", {}) | used
         return used

@@ -71,7 +71,7 @@ def diagnose(
     permuted = effects.permutation_importance(problem, held)
     sizes = effects.sample_sizes(held) | {"refits": (params.max_rows, most_trained(problem.folds))}
     diagnosis = Diagnosis(
-        leaderboard.set_index("model").filter(regex=r"^fold_\d+$").dropna(how="all"),
+        leaderboard.dropna(subset="score").set_index("model").filter(regex=r"^fold_\d+$"),
         for_each(lambda name: grids.heat_map(searched[name], problem.metric.sign)),
         for_each(lambda name: inspection.importances(tuned.models[name])),
         for_each(lambda name: inspection.coefficients(tuned.models[name], problem)),

@@ -42,6 +42,7 @@ def finalize(
             f"a feature is derived from the target {target.column!r}, which new rows will not "
             "have. List that feature in features.exclude.",
         )
+    labels = target.encode(train)
     return Model(
         format_version=FORMAT_VERSION,
         versions={name: version(name) for name in LIBRARIES},
@@ -55,8 +56,8 @@ def finalize(
         if target.task == "binary"
         else 0.5,
         margin=0.0 if target.classes else conformal_margin(y, found.point, params.coverage),
-        profiles={name: profile_of(train[name]) for name in features},
+        profiles={name: profile_of(train[name], labels, target) for name in features},
         identifiers=[name for name in schema.names if name in {*identifiers, *groups}],
         groups=groups,
-        floor=0.0 if target.encode(train).min() >= 0 else -np.inf,
+        floor=0.0 if labels.min() >= 0 else -np.inf,
     )

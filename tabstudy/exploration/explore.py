@@ -88,8 +88,7 @@ def _summary(name: str, column: pd.Series) -> dict[str, Any]:
 
 def _rates(column: pd.Series, y: np.ndarray, target: Target) -> pd.DataFrame:
     """Within each level: each class's share, or the target's mean."""
-    goals = y[:, None] == np.arange(len(target.classes)) if target.classes else y[:, None]
-    table = pd.DataFrame(goals, column.index, target.names or [target.column])
+    table = pd.DataFrame(target.goals(y), column.index, target.names or [target.column])
     groups = table.groupby(slices_of(column, 1).rename("level"))
     rates = groups.mean().rename_axis(columns="of").stack().reset_index(name="rate")
     rates.insert(0, "column", column.name)

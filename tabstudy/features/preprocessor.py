@@ -135,7 +135,10 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         found = [(name, name) for name in self.numbers_]
         found += [(name, f"{name} ({part})") for name in self.dates_ for part in DATE_PARTS]
         for name, width in summary_widths.items():
-            parts = ["frequency", *(f"target mean {at}" for at in range(1, width))][:width]
+            means = (
+                [f"share of class {at}" for at in range(1, width)] if width > 2 else ["target mean"]
+            )
+            parts = ["frequency", *means][:width]
             found += [(name, f"{name} ({part})") for part in parts]
         marked = self.imputer_.marked if self.imputer_ else np.arange(0)
         found += [(found[at][0], f"{found[at][1]} is missing") for at in marked]

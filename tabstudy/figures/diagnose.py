@@ -81,9 +81,11 @@ def diagnosis_figures(
 
 def _fold_scores(table: pd.DataFrame, metric: Metric) -> Figure:
     """The baseline is only named: on the same axis it would squeeze the models together."""
-    models = table.drop(index=BASELINE)
+    models = table[table.index != BASELINE]
     figure, axes = single(
-        f"{capital(metric.label)} of each model on each fold", 6.8, 1.5 + 0.42 * len(models)
+        f"{capital(metric.label)} on each fold, of the models that ran on all",
+        6.8,
+        1.5 + 0.42 * len(models),
     )
     scores = [row.dropna().to_numpy() for _, row in models.iterrows()]
     axes.boxplot(
@@ -103,9 +105,10 @@ def _fold_scores(table: pd.DataFrame, metric: Metric) -> Figure:
         )
         (mean,) = axes.plot(found.mean(), at, "D", color=ORANGE, mec="black", mew=0.6, ms=6)
     axes.set_yticks(range(len(scores)), [short(name) for name in models.index])
-    better = "higher" if metric.sign > 0 else "lower"
-    baseline = charts.number(table.loc[BASELINE].mean())
-    axes.set_xlabel(f"{capital(metric.label)} ({better} is better; the baseline scores {baseline})")
+    scale = "higher is better" if metric.sign > 0 else "lower is better"
+    if BASELINE in table.index:  # its correlation, for one, is undefined
+        scale += f"; the baseline scores {charts.number(table.loc[BASELINE].mean())}"
+    axes.set_xlabel(f"{capital(metric.label)} ({scale})")
     axes.invert_yaxis()
     axes.locator_params(axis="x", nbins=7)
     axes.grid(axis="x")

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from tabstudy.columns.kinds import as_floats
+from tabstudy.columns.target import Target
 from tabstudy.exploration.explore import Exploration
 from tabstudy.features.images import ImageParams
 from tabstudy.figures import charts
@@ -207,12 +208,12 @@ def _rates(found: Exploration, most: int) -> Figure:
         rates = by_column[name]
         sizes = rates.groupby("level")["rows"].first().nlargest(MOST_LEVELS).sort_index()
         wide = rates.pivot(index="level", columns="of", values="rate").loc[sizes.index]
-        start = np.zeros(len(wide))
-        for code, label in list(enumerate(target.names or [target.column]))[
-            target.task == "binary" : MOST_CLASSES
-        ]:
-            axes.barh(range(len(wide)), wide[label], 0.7, start, color=colour(code))
-            start = start + wide[label].to_numpy()
+        if target.classes:
+            _stacked_shares(axes, wide, target)
+        else:  # bars from zero would all look alike for a target such as a year
+            axes.axvline(np.average(rates["rate"], weights=rates["rows"]), color=GREY, lw=1)
+            axes.plot(wide[target.column], range(len(wide)), "o", color=BLUE, ms=6)
+            axes.margins(x=0.1)
         axes.set_yticks(
             range(len(wide)),
             [f"{short(level, 18)} ({rows:,})" for level, rows in sizes.items()],
@@ -222,14 +223,20 @@ def _rates(found: Exploration, most: int) -> Figure:
         axes.tick_params(labelbottom=True)
         axes.locator_params(axis="x", nbins=3)
         axes.grid(axis="x")
-        if target.classes:
-            axes.xaxis.set_major_formatter(charts.percentages)
     figure.supylabel("Level (rows)")
     if target.task == "multiclass":
         _class_key(figure, found)
     else:
-        figure.supxlabel(what)
+        figure.supxlabel(what if target.classes else f"{what} (the line is that of all rows)")
     return figure
+
+
+def _stacked_shares(axes: Axes, shares: pd.DataFrame, target: Target) -> None:
+    start = np.zeros(len(shares))
+    for code, label in list(enumerate(target.names))[target.task == "binary" : MOST_CLASSES]:
+        axes.barh(range(len(shares)), shares[label], 0.7, start, color=colour(code))
+        start = start + shares[label].to_numpy()
+    axes.xaxis.set_major_formatter(charts.percentages)
 
 
 def _target(found: Exploration) -> Figure:

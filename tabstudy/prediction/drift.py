@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.columns.kinds import as_floats, kind_of
+from tabstudy.columns.target import Target
+from tabstudy.core.samples import sampled_rows
 from tabstudy.core.text import listing, rounded
 
-FEWEST_FOR_A_SHARE = 10
+FEWEST_FOR_A_SHARE, COMMON_LEVELS, MOST_ROWS = 10, 30, 20_000
 
 
 @dataclass
@@ -29,14 +31,26 @@ def _size(values: np.ndarray) -> float:
     return float(np.median(np.abs(values[values != 0]))) if values.any() else np.nan
 
 
-def profile_of(column: pd.Series) -> Profile:
+def _ordinary_level(column: pd.Series, y: np.ndarray, target: Target) -> object:
+    """Of the common levels, the one whose target is most like that of all rows."""
+    rows = np.flatnonzero(column.notna())
+    rows = rows[sampled_rows(len(rows), MOST_ROWS, seed=0)]
+    goals = pd.DataFrame(target.goals(y[rows]))
+    levels = goals.groupby(column.iloc[rows].astype("str").to_numpy())
+    sizes = levels.size().nlargest(COMMON_LEVELS)
+    means = levels.mean().loc[sizes[sizes >= sizes.max() / 4].index]
+    return ((means - goals.mean()) ** 2).sum(axis="columns").idxmin()
+
+
+def profile_of(column: pd.Series, y: np.ndarray, target: Target) -> Profile:
     missing, known = float(column.isna().mean()), column.dropna()
     if known.empty or kind_of(column) == "text":
         return Profile(missing, None)
     if kind_of(column) == "category":
         counts = known.astype("str").value_counts().sort_index()
         novelty = float((counts == 1).sum() / len(known))
-        return Profile(missing, counts.idxmax(), levels=counts.index.tolist(), novelty=novelty)
+        typical = _ordinary_level(column, y, target)
+        return Profile(missing, typical, levels=counts.index.tolist(), novelty=novelty)
     if kind_of(column) == "date":
         return Profile(missing, known.median())
     values = as_floats(known)

@@ -36,9 +36,9 @@ A [DVC](https://dvc.org) project made by tabstudy. `params.yaml` holds every dec
     git add -A                        # keep the results: dvc.lock, metrics/ and plots/
     git commit -m "Run the study"
     dvc metrics show metrics/tune.json
-    dvc exp run -S tune.effort=3      # try a change
-    tabstudy compare HEAD             # is the difference real?
-    git restore . && dvc repro        # go back
+    dvc exp run --temp -n more -S tune.effort=3
+    tabstudy compare workspace more   # is the difference real?
+    dvc exp apply more                # if you want it
     tabstudy predict NEW.csv --out predictions.csv
 
 The data and the models are not in git. To share them, add a remote once, commit, and push:
@@ -96,6 +96,8 @@ def _new_project(folder: Path) -> Iterator[None]:
     folder = folder.absolute()
     if folder.exists() and not folder.is_dir():
         raise StudyError(f"{folder} is a file. Name a new folder.")
+    if (folder / RECORD).exists():
+        raise StudyError(f"{folder} is a study already. Name a new folder, or delete that one.")
     names = {Path(name).parts[0] for name in [*scaffold(), *OWN_NAMES, str(RECORD)]}
     if taken := sorted(name for name in names if (folder / name).exists()):
         raise StudyError(f"{folder} already has {listing(taken, 4)}. Name a new folder.")

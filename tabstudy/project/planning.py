@@ -138,6 +138,10 @@ def _decide_target(plan: Plan, cleaned: Cleaned) -> None:
             "regression",
             f"is a quantity, with {cleaned.table[target.column].nunique():,} values",
         )
+    plan.reasons["target.column"].append(
+        "the task, features.exclude and tune.models were chosen for this column. For another, run "
+        "`tabstudy init` with a new folder."
+    )
     plan.decide("target.task", task, f"{target.column!r} {reason}.")
     plan.decided.insert(0, f"{task.capitalize()}: {target.column!r} {reason} (target.task).")
     if target.task == "binary":

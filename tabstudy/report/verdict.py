@@ -7,6 +7,7 @@ from tabstudy.report.outputs import Outputs
 from tabstudy.scoring.metrics import Metric, find_metric
 
 FEW_TEST_ROWS, MOST_DOUBTS = 100, 6
+FIGURES = ("score", "low", "high", "baseline")
 NEARLY_PERFECT = {"roc_auc": 0.9995, "r2": 0.999}
 MEANINGS = {
     "roc_auc": "the chance that a random case of a class is ranked above a random other case",
@@ -44,10 +45,11 @@ def result(outputs: Outputs, target: Target) -> list[str]:
         ]
     cv, test = outputs.metrics["cv"], outputs.metrics["test"]
     metric, (trained, tested) = _main_metric(outputs, target), _sizes(outputs)
-    score, low, high, baseline = (
-        rounded(float(_scores(outputs)[metric.name][key] or "nan"))
-        for key in ("score", "low", "high", "baseline")
-    )
+    found = _scores(outputs)[metric.name]
+    shown = {key: rounded(float(found[key])) for key in FIGURES if found[key]}
+    score = shown["score"]
+    score += f" (95% interval {shown['low']} to {shown['high']})" if "low" in shown else ""
+    score += f"; guessing scores {shown['baseline']}" if "baseline" in shown else ""
     what = {
         "binary": "whether {column!r} is {last!r} or {first!r}",
         "multiclass": "which of {count} classes {column!r} is",
@@ -63,13 +65,17 @@ def result(outputs: Outputs, target: Target) -> list[str]:
     )
     sentences = [
         f"The model, {cv['model']!r}, predicts {what}. It learned from {counted(trained, 'row')}.",
-        f"On {rows}, its {metric.label} is {score} (95% interval {low} to {high}); "
-        f"guessing scores {baseline}.",
+        f"On {rows}, its {metric.label} is {score}.",
     ]
     if target.classes and metric.name != "accuracy":
         guessed = float(_scores(outputs)["accuracy"]["baseline"])
         sentences.append(
             f"It gets {test['accuracy']:.1%} of the rows right; guessing gets {guessed:.1%}."
+        )
+    if "threshold" in test and "recall" in test:
+        sentences.append(
+            f"It says {target.names[1]!r} above a probability of {test['threshold']:.3g}, and so "
+            f"catches {test['recall']:.0%} of those rows."
         )
     if "coverage" in test:
         sentences.append(

@@ -69,9 +69,12 @@ def leaderboard(
     scores = board.filter(regex=r"^fold_\d+$").to_numpy()
     clear = [fold_difference(scores[0], found, problem.held_ratio).is_clear for found in scores]
     verdicts = np.where(clear, "behind", "within noise").astype(object)
+    verdicts[board["score"].isna()] = "undefined"
     verdicts[~board["status"].str.startswith(COMPLETE)] = ""
     verdicts[0] = "best"
     board.insert(3, "against_best", verdicts)
+    # A score on fewer folds cannot be set beside the others. The table of trials has it.
+    board.loc[verdicts == "", ["score", "spread"]] = np.nan
     if shares:
         board.insert(4, "weight", board["model"].map(shares))
     return board.reset_index(drop=True)

@@ -41,13 +41,13 @@ class Tuning:
         rows = [
             [
                 row["model"],
-                # A score on fewer folds cannot be set beside the others.
-                rounded(row["score"]) if row["status"].startswith(tables.COMPLETE) else "",
+                "" if math.isnan(row["score"]) else rounded(row["score"]),
                 row["against_best"] or row["status"].split(":")[0],
             ]
             for row in self.leaderboard.to_dict("records")
         ]
-        return "\n".join([aligned([["model", self.tuned.metric, ""], *rows]), *self.notes])
+        heading = ["model", self.tuned.metric, "against the best, fold by fold"]
+        return "\n".join([aligned([heading, *rows]), *self.notes])
 
 
 def tune(

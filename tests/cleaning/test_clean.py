@@ -33,6 +33,22 @@ def cleaned(steps, raw=RAW, **target):
     return clean(raw, CleanParams(steps=steps).steps, TargetParams(column="y", **target), "t.csv")
 
 
+def test_rows_that_keep_drops_only_for_a_missing_cell_are_named():
+    def why(where):
+        steps = [STEPS[0], {"step": "keep", "where": where, "why": "Adults."}]
+        return cleaned(steps, task="regression").ledger["why"][1]
+
+    assert why("age > 18 and id > 0") == (
+        "Adults. 1 row went only for a missing 'age'. To keep those, add `or \"age\" is null`."
+    )
+    assert why('age > 18 or "age" is null') == why("age is not null") == "Adults."
+
+
+def test_a_quantity_that_is_taken_for_classes_names_the_task():
+    with pytest.raises(StudyError, match=r"set target\.task to regression"):
+        cleaned([], task="classification")
+
+
 def test_the_steps_run_in_order_and_the_ledger_counts_them():
     found = cleaned(STEPS, task="regression")
     assert found.ledger["rows_after"].tolist() == [8, 7, 6, 5, 4, 4, 4, 4, 2]

@@ -64,3 +64,23 @@ def test_a_trees_curves_and_drawing(tmp_path):
     name, _, cut = root.question.split()
     assert root.children[0].rows == (X[name] <= float(cut)).sum()
     pd.testing.assert_series_equal(pd.Series(root.value), pd.Series([1 - y.mean(), y.mean()]))
+
+
+def test_a_model_that_a_race_dropped_shows_no_score(tmp_path):
+    blind = {"estimator": "sklearn.dummy.DummyRegressor", "params": {"strategy": "median"}}
+    tune = {"search": "race", "folds": 10, "models": {"line": LINEAR, "blind": blind}}
+    project = Project.bare(tmp_path, customers(600), "spend", tune=tune)
+    project.stages("ingest", "clean", "split", "tune")
+    board, trials = (
+        project.table(f"reports/tune/{name}.csv", index_col="model").loc["blind"]
+        for name in ("leaderboard", "trials")
+    )
+    assert board["status"].startswith("dropped") and np.isnan(board["score"])
+    assert trials["score"] > 0
+
+
+def test_a_metric_that_the_baseline_leaves_undefined(tmp_path):
+    project = Project.bare(tmp_path, customers(), "spend", LINEAR, tune={"metric": "correlation"})
+    page = project.stages().text("reports/report.html")
+    assert "its correlation is 0." in page and " nan" not in page.partition("<nav>")[0]
+    assert "not clearly better" not in page

@@ -54,9 +54,7 @@ def test_thousands_of_levels_stay_narrow_and_hide_each_rows_own_label():
         encoder = preprocessor()
         matrix = encoder.fit_transform(table, y)
         assert matrix.shape[1] == 34
-        assert (
-            least < roc_auc_score(y, matrix[:, encoder.names_.index("c (target mean 1)")]) <= most
-        )
+        assert least < roc_auc_score(y, matrix[:, encoder.names_.index("c (target mean)")]) <= most
 
 
 def test_dates_become_calendar_parts():

@@ -55,6 +55,7 @@ def home(tmp_path_factory):
     table(40, 1).drop(columns="Churn").to_csv(home.path / "new.csv", index=False)
     assert script("docs/your-data.md") in script("README.md")
     home.printed = home.run("bash", "-e", "-c", script("README.md"), TABSTUDY_CACHE="")
+    Project(home.path / "churn").commit()
     return home
 
 
@@ -74,7 +75,9 @@ def follow(project, page):
 def test_the_readme(home):
     assert "Read reports/report.html" in home.printed and "Verdict:" in home.printed
     assert len(home.table("predictions.csv")) == 40
-    assert Project(home.path / "churn").run("git", "status", "--porcelain") == ""
+    assert "tune.effort: 2 -> 1" in home.printed and "workspace is unchanged" in home.printed
+    project = Project(home.path / "churn")
+    assert project.params["tune"]["effort"] == 1 and project.dvc("repro") == set()
 
 
 @pytest.mark.slow

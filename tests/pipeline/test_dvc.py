@@ -64,6 +64,8 @@ def test_a_new_threshold_does_not_tune_again(project):
         "report",
     }
     assert project.metric("test.recall") > before
+    catches = f"above a probability of 0.1, and so catches {project.metric('test.recall'):.0%}"
+    assert catches in project.text("reports/report.html")
     printed = project.run("tabstudy", "compare", "HEAD")
     assert re.search(r"^recall .* workspace is better$", printed, re.MULTILINE)
     assert re.search(r"^specificity .* HEAD is better$", printed, re.MULTILINE)
@@ -145,6 +147,11 @@ def test_differences_show_in_a_fresh_clone_and_in_compare(project, tmp_path):
     ]["cv.score"]
     assert change["new"] == project.metric("cv.score") < change["old"]
     assert "HEAD~ is better" in clone.run("tabstudy", "compare", "HEAD~")
+    project.set({"evaluate.threshold": 0.2}).dvc("repro", "finalize")
+    project.commit()
+    clone.run("git", "pull", "-q")
+    printed = clone.run("tabstudy", "compare", "HEAD~", "HEAD")
+    assert "dvc pull" in printed and "\nroc_auc" in printed and "\nrecall" not in printed
     plots = json.loads(clone.run("dvc", "plots", "diff", "HEAD~", "--json"))
     assert not plots.get("errors")
     assert set(plots["data"]["plots/curves/roc.csv"][0]["revisions"]) == {"HEAD~", "workspace"}

@@ -198,6 +198,16 @@ def test_an_interval_goes_below_zero_only_if_the_target_does(tmp_path, shift, st
     assert table["cost"].between(lower, upper).mean() == pytest.approx(0.9, abs=0.04)
 
 
+def test_a_category_is_explained_against_an_ordinary_level_and_not_the_commonest(tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"maker": np.repeat(["late", "middle", "early"], [130, 80, 90])})
+    table["year"] = np.repeat([2010, 2000, 1990], [130, 80, 90]) + rng.normal(0, 4, 300)
+    Project.bare(tmp_path, table.assign(x=rng.random(300)), "year", LINEAR).stages(*TO_MODEL)
+    model = load_model(tmp_path / "models/model.joblib")
+    found, _ = scored(model, tmp_path, table.iloc[[0, -1]].assign(x=0.5), explained=True)
+    np.testing.assert_allclose(found["effect_1"], [10, -10], atol=1.5)
+
+
 def test_a_regression_gets_intervals_and_explanations(tmp_path):
     project = build(tmp_path, "spend", model=LINEAR)
     found, _ = scored(load_model(tmp_path / "models/model.joblib"), tmp_path, RAW, explained=True)

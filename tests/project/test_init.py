@@ -110,6 +110,19 @@ def test_nothing_is_overwritten(home):
     assert [path.read_text() for path in (home.path / "my study").iterdir()] == ["mine"]
 
 
+def test_a_study_is_not_started_twice(made):
+    assert "is a study already" in Project(made[1].path.parent).fail(*INIT, "plan")
+
+
+def test_a_name_with_spaces_needs_quotes(home):
+    message = home.fail("tabstudy", "init", "x", "--data", "my", "table.csv", "--target", "churn")
+    assert message.startswith("Did not expect 'table.csv'. Put quotes")
+
+
+def test_compare_says_how_to_commit_a_first_run(project):
+    assert "before any run" in project.fail("tabstudy", "compare", "HEAD")
+
+
 def test_a_missing_git_identity_is_explained(home):
     (home.path / "config").write_text("[user]\nuseConfigOnly = true\n")
     assert "git config --global user.name" in home.fail(
