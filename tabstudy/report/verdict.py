@@ -145,8 +145,7 @@ def _score_cautions(outputs: Outputs, target: Target) -> list[str]:
         if missed := [
             row["class"] for row in classes.to_dict("records") if float(row["recall"] or 1) < 0.5
         ]:
-            remedy = (
-                " A lower evaluate.threshold catches more." if missed == target.names[1:] else ""
-            )
+            lowerable = target.task == "binary" and missed == target.names[1:]
+            remedy = " A lower evaluate.threshold catches more." if lowerable else ""
             found.append(f"It misses most rows of {listing(missed, 5)}.{remedy}")
     return found

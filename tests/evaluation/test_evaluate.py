@@ -84,3 +84,11 @@ def test_a_regression_is_told_from_guessing_by_its_share_of_the_variance(tmp_pat
     scores = project.table("reports/evaluate/scores.csv", index_col="metric")
     assert scores["high"]["rmse"] > scores["baseline"]["rmse"] and scores["low"]["r2"] > 0
     assert "not clearly better" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("rare", "advised"), [(["b"], True), (["b", "c"], False)])
+def test_a_threshold_is_advised_only_for_two_classes(tmp_path, rare, advised):
+    labels = np.resize(["a"] * 8 + rare, 300)
+    project = Project.bare(tmp_path, customers()[["age", "noise"]].assign(y=labels), "y")
+    page = project.stages().text("reports/report.html")
+    assert "It misses most rows" in page and ("A lower evaluate.threshold" in page) == advised
