@@ -68,6 +68,8 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         for component in recipe.steps:
             step = build(component.estimator, component.params, self.seed, "features.steps")
             matrix = step.fit_transform(matrix, y)
+            if not matrix.shape[1]:
+                raise ValueError(f"The step {type(step).__name__} keeps no column.")
             self.steps_.append(step)
             self._rename_columns(step, matrix.shape[1])
         if self.imputer_ and self.steps_ and _selects(self.steps_[0]) and len(self.numbers_) > WIDE:

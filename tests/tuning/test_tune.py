@@ -13,6 +13,7 @@ from tabstudy.splitting.folds import Units
 from tests.support import LINEAR, LOGISTIC, TREE, posed, tuned
 
 X, Y = make_classification(400, 8, n_informative=4, random_state=0)
+NO_COLUMNS = {"estimator": "sklearn.feature_selection.SelectKBest", "params": {"k": 0}}
 
 
 def test_out_of_fold_predictions_and_the_refit_are_scikit_learns():
@@ -64,6 +65,7 @@ def test_a_failing_candidate_is_reported_and_the_rest_go_on():
         ({"estimator": "math.pi"}, "not a class or a function"),
         ({"estimator": "builtins.dict"}, "not a scikit-learn estimator"),
         (LINEAR, "Name a classifier"),
+        (LOGISTIC | {"steps": [NO_COLUMNS]}, "SelectKBest keeps no column"),
         ({"estimator": "sklearn.tree.DecisionTreeRegressor"}, "each Regressor .* with Classifier"),
     ],
 )
