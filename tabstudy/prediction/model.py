@@ -21,7 +21,7 @@ from tabstudy.reading.schema import Schema
 from tabstudy.reading.tables import conform_table
 from tabstudy.scoring.predictions import Prediction
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def check_versions(format_version: int, versions: Mapping[str, str]) -> None:

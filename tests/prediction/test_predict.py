@@ -77,7 +77,7 @@ def test_joblib_gives_the_same_answers_on_raw_columns(project):
     frame = pd.read_csv(project.path / "data/raw/table.csv").loc[expected.index]
     assert loaded.predict(frame).tolist() == expected["prediction"].tolist()
     np.testing.assert_array_equal(loaded.predict_proba(frame)[:, 1], expected["probability_yes"])
-    assert (loaded.classes_.tolist(), loaded.format_version) == (["no", "yes"], 1)
+    assert (loaded.classes_.tolist(), loaded.format_version) == (["no", "yes"], 2)
     assert {"scikit-learn", "tabstudy"} <= set(loaded.versions)
 
 
