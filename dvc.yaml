@@ -171,7 +171,6 @@ stages:
     deps:
       - data/train.parquet
       - data/target.json
-      - data/train_units.parquet
       - requirements.txt
       - stages/audit.py
       - tabstudy/audit
@@ -189,7 +188,7 @@ stages:
       - tabstudy/scoring/predictions.py
       - tabstudy/splitting/params.py
       - tabstudy/splitting/units.py
-    params: [features, audit]
+    params: [features, split, audit]
     outs:
       - data/identifiers.json
       - reports/audit

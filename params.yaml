@@ -112,7 +112,8 @@ split:
 
 # Checks on the training rows. A feature that surely leaks the target stops the run.
 audit:
-  # Columns that look like leaks but are known beforehand.
+  # Columns that you have checked. A leak among them does not stop the run, and a doubt is no longer
+  # raised.
   allow: []
 
 # A first look at the training rows.

@@ -10,17 +10,17 @@ from tabstudy.core.params import load_params
 from tabstudy.core.stage import run_stage
 from tabstudy.core.text import counted
 from tabstudy.features.params import FeatureParams, feature_names
+from tabstudy.splitting.params import SplitParams
 
 
 def main() -> None:
     train = pd.read_parquet("data/train.parquet")
     target = Target(**read_json("data/target.json"))
     features = feature_names(train.columns, target.column, load_params(FeatureParams))
-    method = pd.read_parquet("data/train_units.parquet").columns[0]
-    allowed = load_params(AuditParams).allow
+    split, allowed = load_params(SplitParams), load_params(AuditParams).allow
 
-    findings = audit(train, target)
-    open_ones = in_force(findings, features, target.column, method, allowed)
+    findings = audit(train, target, split.group if split.by == "group" else [])
+    open_ones = in_force(findings, features, target.column, split.by, allowed)
     refuse_leaks(open_ones, allowed)
 
     write_csv("reports/audit/findings.csv", findings_table(findings, open_ones))

@@ -8,7 +8,12 @@ import pandas as pd
 
 from tabstudy.audit.codes import find_missing_codes
 from tabstudy.audit.findings import Finding
-from tabstudy.audit.identifiers import find_constant, find_entities, find_identifier
+from tabstudy.audit.identifiers import (
+    find_constant,
+    find_entities,
+    find_held_groups,
+    find_identifier,
+)
 from tabstudy.audit.identities import find_identities
 from tabstudy.audit.restatements import find_restatement
 from tabstudy.audit.shares import find_label_shares
@@ -21,7 +26,7 @@ from tabstudy.splitting.units import find_copies
 LEAK_ROWS = 5000
 
 
-def audit(train: pd.DataFrame, target: Target) -> list[Finding]:
+def audit(train: pd.DataFrame, target: Target, groups: Sequence[str] = ()) -> list[Finding]:
     """Look at every column, used or not: one that is left out can expose another."""
     train = train.sort_index()
     columns = {str(name): column for name, column in train.items() if name != target.column}
@@ -39,7 +44,7 @@ def audit(train: pd.DataFrame, target: Target) -> list[Finding]:
     names = {found.column for found in useless + entities if found.sure}
     leaks = _find_leaks(_sample(rows, target), target, names)
     codes = find_missing_codes(train.drop(columns=[target.column] if target.classes else []))
-    return useless + entities + leaks + codes
+    return useless + entities + find_held_groups(train, groups) + leaks + codes
 
 
 def _sample(rows: pd.DataFrame, target: Target) -> pd.DataFrame:
@@ -95,7 +100,7 @@ def in_force(
     def matters(found: Finding) -> bool:
         if found.column in allowed and not found.sure:
             return False
-        if found.trouble == "time" and (split_method == "time" or not target):
+        if found.trouble in ("time", "group") and (split_method == "time" or not target):
             return False
         used = found.column in features or found.column == target
         if found.trouble == "entity":

@@ -3,20 +3,21 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Trouble = Literal["leak", "identifier", "constant", "entity", "time", "missing code"]
-# For a finding that is only doubted: the param that deals with it, and when to use it.
+Trouble = Literal["leak", "identifier", "constant", "entity", "group", "time", "missing code"]
+# For each trouble that can stay open: the param that deals with it, and the advice.
 REMEDIES: dict[str, tuple[str, str]] = {
-    "leak": ("features.exclude", "If it is not known before the target is"),
-    "identifier": ("features.exclude", "If it only names the rows"),
-    "entity": ("split.group", "If the model is for new values of it"),
-    "time": ("split.time", "If the model is for later rows"),
-    "missing code": ("clean.steps", "If that stands for missing"),
+    "leak": ("features.exclude", "If it is not known before the target is, name it in {}."),
+    "identifier": ("features.exclude", "If it only names the rows, name it in {}."),
+    "entity": ("split.group", "If the model is for new ones, name it in {} and features.exclude."),
+    "group": ("features.exclude", "It can only mislead the model, so name it in {}."),
+    "time": ("split.time", "If the model is for later rows, name it in {}."),
+    "missing code": ("clean.steps", "If that stands for missing, add a missing_codes step to {}."),
 }
 
 
 def advice(trouble: str) -> str:
-    key, when = REMEDIES[trouble]
-    return f"{when}, name it in {key}."
+    key, sentence = REMEDIES[trouble]
+    return sentence.format(key)
 
 
 @dataclass(frozen=True)

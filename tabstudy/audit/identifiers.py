@@ -1,6 +1,7 @@
 """Columns that name rows or things instead of describing them."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -81,6 +82,15 @@ def find_identifier(name: str, column: pd.Series) -> Finding | None:
     if rises:
         return Finding(name, "identifier", False, "rises with the rows, as a record number does")
     return None
+
+
+def find_held_groups(table: pd.DataFrame, groups: Sequence[str]) -> list[Finding]:
+    """`groups` are the columns that the split follows. Of several, each can recur across it."""
+    reason = "is held out whole by the split, so each of its values in the test is new"
+    alone = len(groups) == 1 and (
+        kind_of(table[groups[0]]) == "category" or _named_as_id(groups[0])
+    )
+    return [Finding(groups[0], "group", False, reason)] if alone else []
 
 
 def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:

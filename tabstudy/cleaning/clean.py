@@ -10,7 +10,7 @@ from tabstudy.cleaning.history import History
 from tabstudy.cleaning.labels import describe_classes, is_classification, rare_classes
 from tabstudy.cleaning.params import Step, TargetParams
 from tabstudy.cleaning.replay import plan_replay
-from tabstudy.cleaning.steps import BaseStep, ColumnStep, RowStep, Unlabelled
+from tabstudy.cleaning.steps import BaseStep, ColumnStep, Condition, Derive, RowStep, Unlabelled
 from tabstudy.cleaning.texts import SplitRows
 from tabstudy.columns.kinds import as_floats, kind_of
 from tabstudy.columns.target import Target
@@ -95,7 +95,7 @@ def _check_place(step: Step, earlier: Sequence[Step], params: TargetParams) -> N
 def _apply(step: Step, ledger: _Ledger, target: str) -> BaseStep:
     for name in step.reads():
         if name not in ledger.table:
-            hint = " In SQL, text goes in 'single quotes'." * (f'"{name}"' in step.describe())
+            hint = " In SQL, text goes in 'single quotes'." * isinstance(step, Condition | Derive)
             raise StudyError(f"no column {name!r}. {suggest(name, ledger.table.columns)}{hint}")
     if isinstance(step, ColumnStep):
         fitted = step.fitted(ledger.table, target)

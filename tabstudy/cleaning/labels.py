@@ -41,10 +41,12 @@ def rare_classes(labels: pd.Series, column: str) -> list[Any]:
     """The classes with too few rows to be both learned and tested."""
     counts = labels.astype(object).value_counts()
     rare = counts[counts < FEWEST_IN_CLASS]
-    if len(counts) - len(rare) < 2 or 2 * rare.sum() > len(labels):
+    is_number = kind_of(labels) == "number"
+    measured = is_number and len(rare) > MOST_NUMBERED_CLASSES and not is_whole(labels)
+    if measured or len(counts) - len(rare) < 2 or 2 * rare.sum() > len(labels):
         remedy = (
             "If it is a quantity, set target.task to regression."
-            if kind_of(labels) == "number" and len(counts) > 2
+            if is_number and len(counts) > 2
             else "Choose another column, gather more rows, or join classes with a recode step."
         )
         raise params_error(

@@ -20,7 +20,7 @@ def print_scores(model: Path, file: Path, by: str | None) -> None:
             [
                 metric,
                 rounded(score),
-                f"{rounded(low)} to {rounded(high)}",
+                f"{rounded(low)} to {rounded(high)}" if low < high else "too few rows to tell",
                 "" if math.isnan(baseline) else rounded(baseline),
             ]
             for metric, score, low, high, baseline in table.dropna(subset="score").to_numpy()

@@ -37,21 +37,9 @@ class _Command(TyperCommand):
 
 
 command = partial(app.command, cls=_Command)
-MODEL = "models/model.joblib"
 ModelOption = Annotated[
     Path | None, Option(help="A saved model other than this study's. Load only one that you trust.")
 ]
-
-
-def _model(given: Path | None) -> Path:
-    from tabstudy.core.lock import recorded_output
-
-    if given:
-        return given
-    here = Path(MODEL).exists()
-    return recorded_output(
-        Path() if here else project_root(", or name a model with --model"), MODEL
-    )
 
 
 def _show_version(asked: bool) -> None:
@@ -173,9 +161,10 @@ def predict(
       tabstudy predict new.csv --out predictions.csv
       tabstudy predict new.xlsx --out reasons.csv --explain
     """
+    from tabstudy.cli.models import model_path
     from tabstudy.cli.predicting import write_predictions
 
-    write_predictions(_model(model), file, out, explained=explain)
+    write_predictions(model_path(model), file, out, explained=explain)
 
 
 @command()
@@ -191,8 +180,9 @@ def evaluate(
       tabstudy evaluate later.csv --by Contract
     """
     from tabstudy.cli.evaluating import print_scores
+    from tabstudy.cli.models import model_path
 
-    print_scores(_model(model), file, by)
+    print_scores(model_path(model), file, by)
 
 
 @command()

@@ -134,7 +134,7 @@ def _plane(table: pd.DataFrame, X: np.ndarray, seed: int) -> pd.DataFrame:
 
 
 def _centroids(table: pd.DataFrame, labels: np.ndarray, preprocessor: Preprocessor) -> pd.DataFrame:
-    """In the user's units: a number's mean, a category's commonest level, a text's top words."""
+    """In the user's units: a number's mean, a category's mode, a text's telling words."""
     numbers = columns_of(table, "number")
     found = pd.DataFrame(as_floats(table[numbers]), columns=numbers).groupby(labels).mean()
     for name in columns_of(table, "category"):
@@ -144,7 +144,9 @@ def _centroids(table: pd.DataFrame, labels: np.ndarray, preprocessor: Preprocess
     for name, text in preprocessor.texts_.items():
         if text.names:
             weights = text.weights(table[name])
-            tops = [text.top_words(weights[labels == label].mean(axis=0)) for label in found.index]
+            usual = weights.mean(axis=0)
+            gains = (weights[labels == label].mean(axis=0) - usual for label in found.index)
+            tops = [text.top_words(np.maximum(gain, 0)) for gain in gains]
             found[name] = [" ".join(words.index[words > 0]) for words in tops]
     sizes = pd.Series(labels).groupby(labels).agg(cluster="first", rows="size")
     return beside(sizes, found)

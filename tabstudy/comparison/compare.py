@@ -6,17 +6,16 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.comparison.differences import Compared, compare_folds, compare_rows
-from tabstudy.comparison.runs import LOCK, Run
+from tabstudy.comparison.runs import Run
 from tabstudy.comparison.thresholds import scores_at_threshold
 from tabstudy.core.errors import StudyError
-from tabstudy.core.lock import is_current
+from tabstudy.core.lock import differences
 from tabstudy.core.params import parse_section
-from tabstudy.core.text import aligned, rounded
+from tabstudy.core.text import aligned, listing, rounded
 from tabstudy.evaluation.params import EvaluateParams
 from tabstudy.scoring.metrics import Metric, reported_metrics
 
 FOLDS_FILE, OUT_OF_FOLD = "plots/curves/folds.csv", "data/out_of_fold.parquet"
-TESTING = ("finalize", "evaluate")
 OF_PROBABILITIES = ("roc_auc", "log_loss", "average_precision", "brier_score")
 ON_FOLDS = "In cross-validation, each fold scored by the winner of the other folds:"
 
@@ -24,9 +23,10 @@ ON_FOLDS = "In cross-validation, each fold scored by the winner of the other fol
 def compare(first: Run, second: Run, *, on_test: bool) -> str:
     runs = (first, second)
     notes = [
-        f"Note: params.yaml in {run.name} has changed since its results were made."
+        f"But this leaves out the change to {listing(edited, 3)} in {run.name}'s params.yaml, "
+        "which `dvc repro` has not run yet."
         for run in runs
-        if run.is_stale()
+        if (edited := run.lock.edited(run.document("params.yaml")))
     ]
     folds = [run.table(FOLDS_FILE) for run in runs]
     if any(table.empty for table in folds):
@@ -38,12 +38,12 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
     heading, rows = _on_test(runs, metrics) if on_test else _on_folds(runs, folds, metrics)
     names = (first.name, second.name)
     result = [heading, _table(rows, *names), "", _verdict(rows[0], *names)]
-    return "\n".join([*notes, *_changed_params(first, second), *result])
+    return "\n".join([*_changed_params(first, second), *result, *notes])
 
 
 def _on_test(runs: Sequence[Run], metrics: list[Metric]) -> tuple[str, list[Compared]]:
     for run in runs:
-        if not all(is_current(run.document(LOCK), name) for name in TESTING):
+        if not run.lock.is_current("evaluate"):
             raise StudyError(
                 f"{run.name} stopped before `evaluate`, so it has no test results of its own. "
                 "Run it to the end, or leave out --test."
@@ -59,7 +59,7 @@ def _on_folds(
     runs: Sequence[Run], folds: list[pd.DataFrame], metrics: list[Metric]
 ) -> tuple[str, list[Compared]]:
     """`tune` scores its folds at 0.5, so under another threshold the classes are decided anew."""
-    rules = [parse_section(EvaluateParams, run.used_params()) for run in runs]
+    rules = [parse_section(EvaluateParams, run.lock.params()) for run in runs]
     if all(rule.threshold == 0.5 for rule in rules):
         return ON_FOLDS, compare_folds(folds[0], folds[1], metrics)
     of_classes = [metric for metric in metrics if metric.name not in OF_PROBABILITIES]
@@ -79,12 +79,8 @@ def _on_folds(
 
 
 def _changed_params(first: Run, second: Run) -> list[str]:
-    a, b = first.params(), second.params()
-    changed = [
-        f"  {key}: {a.get(key, '(absent)')} -> {b.get(key, '(absent)')}"
-        for key in sorted(a.keys() | b.keys())
-        if a.get(key) != b.get(key)
-    ]
+    found = differences(first.lock.params(), second.lock.params())
+    changed = [f"  {key}: {before} -> {after}" for key, (before, after) in found.items()]
     return ["Params that differ:", *changed, ""] if changed else ["No params differ.", ""]
 
 

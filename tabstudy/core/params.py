@@ -92,8 +92,8 @@ def _parse(text: bytes) -> dict[str, Any]:
     return document
 
 
-def load_document() -> dict[str, Any]:
-    return _parse(PARAMS_FILE.read_bytes())
+def load_document(folder: Path = Path()) -> dict[str, Any]:
+    return _parse((folder / PARAMS_FILE).read_bytes())
 
 
 def parse_section(model: type[S], document: Mapping[str, Any]) -> S:

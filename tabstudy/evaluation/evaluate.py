@@ -87,9 +87,5 @@ def evaluate(
         {cut: confusion(y, made.point, target) for cut, made in cuts.items()},
         model.threshold,
         threshold_table(held_y, held.outputs[:, 1], np.linspace(0, 1, 101)) if binary else None,
-        None if target.classes else _share_within(y, *model.bounds(found.point).T),
+        None if target.classes else model.coverage(y, found.point),
     )
-
-
-def _share_within(y: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> float:
-    return float(np.mean((lower <= y) & (y <= upper)))

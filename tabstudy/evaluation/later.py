@@ -63,12 +63,12 @@ def score_file(model: Model, path: Path, by: str | None) -> LaterScores:
         subsets |= {
             f"{by}: {level}": rows for level, rows in slices.groupby(slices).indices.items()
         }
-    tables = {
-        f"{title} ({counted(len(rows), 'row')})": scores_beside_baseline(
-            model, y[rows], found.take(rows), units[rows], SEED
-        )
-        for title, rows in subsets.items()
-    }
+    tables = {}
+    for name, rows in subsets.items():
+        title, part = f"{name} ({counted(len(rows), 'row')})", found.take(rows)
+        if not target.classes:
+            title += f": the prediction intervals hold {model.coverage(y[rows], part.point):.0%}"
+        tables[title] = scores_beside_baseline(model, y[rows], part, units[rows], SEED)
     return LaterScores(tables, cells.notes + warnings + drift_warnings(model.profiles, table))
 
 

@@ -79,7 +79,7 @@ def _summary(name: str, column: pd.Series) -> dict[str, Any]:
             "min": least,
             "median": median,
             "max": most,
-            "outliers": far.sum() if high > low else 0,
+            "outliers": far.sum() if high > low else np.nan,
         }
     if kind_of(column) == "date":
         return found | {"typical": f"{known.min():%Y-%m-%d} to {known.max():%Y-%m-%d}"}

@@ -10,6 +10,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core.text import rounded
 
 MOST_LEVELS, RANKED_ROWS = 30, 20_000
+OTHER = "(other)"
 
 
 def slices_of(column: pd.Series, bins: int) -> pd.Series:
@@ -20,7 +21,7 @@ def slices_of(column: pd.Series, bins: int) -> pd.Series:
         common = np.sort(np.argsort(-np.bincount(codes + 1)[1:], kind="stable")[:MOST_LEVELS])
         places = np.full(len(levels) + 1, len(common))
         places[common], places[-1] = np.arange(len(common)), len(common) + 1
-        codes, labels = places[codes], [*map(str, levels[common]), "(other)"]
+        codes, labels = places[codes], [*map(str, levels[common]), OTHER]
     else:
         values = as_numbers(column)
         codes, labels = _binned(values, bins, dates=kind == "date")

@@ -1,5 +1,7 @@
 """Categories: a column for each common level, and target means where the levels are many."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold
@@ -55,6 +57,13 @@ class CategoryEncoder:
         if self.means is None:
             return np.empty((len(codes), 0))
         return np.column_stack([self._frequency(codes), self.means.transform(codes[:, None])])
+
+    def summary_names(self, classes: Sequence[str]) -> list[str]:
+        if self.means is None:
+            return []
+        if self.means.classes_ is None:
+            return ["frequency", "target mean"]
+        return ["frequency", *(f"share of {classes[code]}" for code in self.means.classes_)]
 
     def _frequency(self, codes: np.ndarray) -> np.ndarray:
         return np.log(np.append(self.counts, 1)[codes])

@@ -1,5 +1,6 @@
 """Turn a table's columns into the matrix that a model takes."""
 
+from collections.abc import Sequence
 from itertools import compress
 from typing import Any, Self
 
@@ -28,10 +29,16 @@ class Preprocessor(TransformerMixin, BaseEstimator):
     `names_` labels its columns, and `sources_` gives the table's column behind each.
     """
 
-    def __init__(self, recipe: Recipe, task: Task | None, seed: int) -> None:
+    # The classes' names, for `names_`.
+    classes: Sequence[str] = ()
+
+    def __init__(
+        self, recipe: Recipe, task: Task | None, seed: int, classes: Sequence[str] = ()
+    ) -> None:
         self.recipe = recipe
         self.task = task
         self.seed = seed
+        self.classes = classes
 
     def fit(self, table: pd.DataFrame, y: np.ndarray | None = None) -> Self:
         self.fit_transform(table, y)
@@ -63,7 +70,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         numbers, marks = self._impute(numbers)
         self.scaler_ = Scaler(numbers, recipe.scale)
         matrix = self._join(numbers, marks, codes, [texts[key][1] for key in keys.values()])
-        self._name_columns({name: found.shape[1] for name, found in summaries.items()})
+        self._name_columns()
         self.steps_ = []
         for component in recipe.steps:
             step = build(component.estimator, component.params, self.seed, "features.steps")
@@ -133,15 +140,11 @@ class Preprocessor(TransformerMixin, BaseEstimator):
             return sparse.hstack([sparse.csr_matrix(block) for block in [dense, *words]], "csr")
         return np.ascontiguousarray(np.hstack([dense, *words]) if words else dense)
 
-    def _name_columns(self, summary_widths: dict[str, int]) -> None:
+    def _name_columns(self) -> None:
         found = [(name, name) for name in self.numbers_]
         found += [(name, f"{name} ({part})") for name in self.dates_ for part in DATE_PARTS]
-        for name, width in summary_widths.items():
-            means = (
-                [f"share of class {at}" for at in range(1, width)] if width > 2 else ["target mean"]
-            )
-            parts = ["frequency", *means][:width]
-            found += [(name, f"{name} ({part})") for part in parts]
+        for name, encoder in self.categories_.items():
+            found += [(name, f"{name} ({part})") for part in encoder.summary_names(self.classes)]
         marked = self.imputer_.marked if self.imputer_ else np.arange(0)
         found += [(found[at][0], f"{found[at][1]} is missing") for at in marked]
         for name, encoder in self.categories_.items():

@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 from tabstudy.columns.kinds import as_floats
 from tabstudy.columns.target import Target
 from tabstudy.exploration.explore import Exploration
+from tabstudy.exploration.ranking import OTHER
 from tabstudy.features.images import ImageParams
 from tabstudy.figures import charts
 from tabstudy.figures.canvas import BLUE, GREY, Drawing, colour, legend_below, panels, short, single
@@ -206,7 +207,8 @@ def _rates(found: Exploration, most: int) -> Figure:
     by_column = dict(iter(found.tables["category_rates"].groupby("column")))
     for axes, name in zip(grid, names, strict=True):
         rates = by_column[name]
-        sizes = rates.groupby("level")["rows"].first().nlargest(MOST_LEVELS).sort_index()
+        sizes = rates[rates["level"] != OTHER].groupby("level")["rows"].first()
+        sizes = sizes.nlargest(MOST_LEVELS).sort_index()
         wide = rates.pivot(index="level", columns="of", values="rate").loc[sizes.index]
         if target.classes:
             _stacked_shares(axes, wide, target)

@@ -91,7 +91,7 @@ class Problem:
             }
             self._texts = {fold: self._texts.get(fold, {})}
             train, valid, _ = self.folds[fold]
-            preprocessor = Preprocessor(recipe, self.target.task, self.seed)
+            preprocessor = Preprocessor(recipe, self.target.task, self.seed, self.target.names)
             X = preprocessor.fit_transform(features.iloc[train], self.y[train], self._texts[fold])
             valid_X = preprocessor.transform(features.iloc[valid]) if len(valid) else X[:0]
             self._ready[key] = Matrices(

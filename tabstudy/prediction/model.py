@@ -86,6 +86,11 @@ class Model:
         lower = np.maximum(values - self.margin, np.minimum(values, self.floor))
         return np.column_stack([lower, values + self.margin])
 
+    def coverage(self, y: np.ndarray, values: np.ndarray) -> float:
+        """The share of true values inside the intervals of these predictions."""
+        lower, upper = self.bounds(values).T
+        return float(np.mean((lower <= y) & (y <= upper)))
+
     def inputs(self, wanted: list[str], *, conditions: bool = False) -> list[str]:
         """The raw columns that the wanted ones are made from."""
         needed = plan_replay(self.steps, wanted, conditions=conditions)[1]

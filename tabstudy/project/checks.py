@@ -32,6 +32,7 @@ Document = Mapping[str, Any]
 def check_params(document: Document, table: pd.DataFrame, target: Target, schema: Schema) -> None:
     """Name the first mistake of each section. `table` needs only its columns, and no rows."""
     _report_all([partial(_require_section, document, section.key) for section in SECTIONS])
+    _report_all([partial(_refuse_stray, str(key), document[key]) for key in document])
     _report_all(
         [partial(parse_seed, document)]
         + [partial(parse_section, section, document) for section in SECTIONS]
@@ -59,6 +60,20 @@ def _require_section(document: Document, key: str) -> None:
         close = get_close_matches(key, others, n=1)
         remedy = f"Is it {close[0]!r}?" if close else "`tabstudy upgrade` adds it."
         raise params_error(key, f"this section is missing. {remedy}")
+
+
+def _refuse_stray(key: str, value: Any) -> None:
+    """A param outside its section, as `-S +effort=1` writes it, would change nothing."""
+    fields = {section.key: section.model_fields.keys() for section in SECTIONS}
+    if key in fields:
+        return
+    if isinstance(value, Mapping):
+        close = get_close_matches(key, fields, n=1, cutoff=0.75)
+        meant = [f"{name}.{k}" for name in close for k in value if value.keys() <= fields[name]]
+    else:
+        meant = [f"{name}.{key}" for name in fields if key in fields[name]]
+    if meant:
+        raise params_error(key, f"no stage reads this. Remove it, and set {' or '.join(meant)}.")
 
 
 class _Study:

@@ -38,7 +38,7 @@ A [DVC](https://dvc.org) project made by tabstudy. `params.yaml` holds every dec
     dvc metrics show metrics/tune.json
     dvc exp run --temp -n more -S tune.effort=3
     tabstudy compare workspace more   # is the difference real?
-    dvc exp apply more                # if you want it
+    dvc exp apply more                # if you want it; this replaces uncommitted edits
     tabstudy predict NEW.csv --out predictions.csv
 
 The data and the models are not in git. To share them, add a remote once, commit, and push:
@@ -47,9 +47,9 @@ The data and the models are not in git. To share them, add a remote once, commit
     git commit -am "Add the remote"
     dvc push
 
-In a new clone, use a fresh virtual environment. tabstudy is not on PyPI: if `requirements.txt`
-gives its version and no git URL, first install that release from a clone or a wheel.
+In a new clone, use a fresh virtual environment. tabstudy is not on PyPI.
 
+    pip install path/to/tabstudy      # unless requirements.txt has a git URL for it
     pip install -r requirements.txt   # the versions that made these results
     dvc pull
 

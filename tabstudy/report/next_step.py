@@ -11,7 +11,8 @@ def next_step() -> str:
     if not Path.cwd().samefile(os.environ.get("DVC_ROOT", ".")):  # --temp, or the queue
         return (
             f"Your workspace is unchanged. `tabstudy compare workspace {name}` judges this "
-            f"experiment, and `dvc exp apply {name}` brings it in, with its report."
+            f"experiment. `dvc exp apply {name}` puts it and its report in place of the workspace, "
+            "so commit any edits first."
         )
     return (
         f"Experiment {name} is now in your workspace. Read reports/report.html, or run `tabstudy "

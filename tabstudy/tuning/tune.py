@@ -47,7 +47,10 @@ class Tuning:
             for row in self.leaderboard.to_dict("records")
         ]
         heading = ["model", self.tuned.metric, "against the best, fold by fold"]
-        return "\n".join([aligned([heading, *rows]), *self.notes])
+        verdicts = self.leaderboard["against_best"]
+        looks_odd = (verdicts.eq("behind").cummax() & verdicts.eq("within noise")).any()
+        key = ["A model whose scores vary widely can be worse on average, yet within noise."]
+        return "\n".join([aligned([heading, *rows]), *key * int(looks_odd), *self.notes])
 
 
 def tune(

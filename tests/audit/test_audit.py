@@ -76,6 +76,16 @@ def test_a_doubt_comes_with_advice_and_ends_when_it_is_taken_or_dismissed(tmp_pa
         assert not project.table("reports/audit/findings.csv")["in_force"].any()
 
 
+def test_the_column_of_a_split_by_group_is_doubted_as_a_feature(tmp_path):
+    table = BASE.assign(town=[f"t{at % 50}" for at in range(600)])
+    project = Project.bare(tmp_path, table, "churn", split={"group": "town"})
+    project.stages("ingest", "clean", "split")
+    for exclude, doubted in [([], ["group"]), (["town"], [])]:
+        project.set({"features.exclude": exclude}).stages("audit")
+        found = project.table("reports/audit/findings.csv")
+        assert found.loc[found["in_force"], "trouble"].tolist() == doubted
+
+
 def test_flags_that_together_give_the_class():
     table = BASE.assign(paused=1 * (~CHURNED & OTHER), active=np.where(~CHURNED & ~OTHER, "Y", "N"))
     assert found_in(table, "churn") == {"paused": "leak", "active": "leak"}

@@ -47,6 +47,9 @@ def test_rows_that_keep_drops_only_for_a_missing_cell_are_named():
 def test_a_quantity_that_is_taken_for_classes_names_the_task():
     with pytest.raises(StudyError, match=r"set target\.task to regression"):
         cleaned([], task="classification")
+    hours = pd.DataFrame({"y": np.r_[np.arange(300) % 20, np.arange(20) + 0.5]})
+    with pytest.raises(StudyError, match=r"set target\.task to regression"):
+        cleaned([], hours, task="classification")
 
 
 def test_the_steps_run_in_order_and_the_ledger_counts_them():

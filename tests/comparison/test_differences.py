@@ -9,6 +9,7 @@ from tabstudy.columns.target import Target
 from tabstudy.comparison.compare import compare
 from tabstudy.comparison.differences import compare_folds, compare_rows
 from tabstudy.comparison.thresholds import scores_at_threshold
+from tabstudy.core.lock import Lock
 from tabstudy.evaluation import intervals
 from tabstudy.evaluation.params import EvaluateParams
 from tabstudy.scoring.metrics import find_metric
@@ -79,9 +80,7 @@ def test_the_run_with_the_lower_error_is_called_better():
         folds = pd.DataFrame({"rmse": errors, "task": "regression", "held_ratio": 0.2, "rows": "r"})
         return SimpleNamespace(
             name=name,
-            is_stale=bool,
-            params=dict,
-            used_params=dict,
+            lock=Lock({}),
             table=lambda _: folds,
             document=lambda _: {"cv": {"metric": "rmse"}},
         )

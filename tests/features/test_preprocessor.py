@@ -96,3 +96,11 @@ def test_the_weights_of_new_text_are_the_vectorizers_own(documents, weighting):
     encoder.fit_transform(pd.Series(["ab aa ab", "bb éa", "aa ba", "aab"]))
     found = encoder.transform(pd.Series(documents))
     assert (found != encoder.vectorizer.transform(documents)).nnz == 0
+
+
+def test_a_levels_share_of_a_class_is_named_for_that_class():
+    towns = pd.DataFrame({"town": pd.Categorical(np.arange(400) % 40)})
+    y = np.array([0, 2, 3, 3])[np.arange(400) % 4]  # no row is of class b
+    encoder = Preprocessor(recipe_for(SVC(), FeatureParams()), "multiclass", 0, list("abcd"))
+    matrix = encoder.fit_transform(towns, y)
+    assert ((matrix[:, encoder.names_.index("town (share of c)")] > 0) == (y == 2)).all()

@@ -54,6 +54,18 @@ def test_one_param_runs_one_stage_and_going_back_runs_none(project):
     assert project.metric("cluster.k") == 3
 
 
+def test_a_model_from_before_the_last_change_is_not_used_in_silence(project):
+    predict = ["tabstudy", "predict", "data/raw/table.csv", "--out", "../out.csv"]
+    assert project.set({"cluster.k": 4}).attempt(*predict).stderr == ""
+    project.set({"clean.steps": [{"step": "keep", "where": "age > 30"}]})
+    assert "before you changed 'clean.steps'" in project.attempt(*predict).stderr
+    assert "leaves out the change to 'clean.steps'" in project.run("tabstudy", "compare", "HEAD")
+
+    project.dvc("repro", "clean")
+    assert "stopped before it made a new" in project.fail(*predict)
+    assert "Wrote 300" in project.run(*predict, "--model", "models/model.joblib")
+
+
 def test_a_new_threshold_does_not_tune_again(project):
     before = project.metric("test.recall")
     assert project.dvc("exp", "run", "-S", "evaluate.threshold=0.1") == {

@@ -195,7 +195,10 @@ def test_an_interval_goes_below_zero_only_if_the_target_does(tmp_path, shift, st
     Project.bare(tmp_path, table, "cost", LINEAR).stages(*TO_MODEL)
     lower, upper = load_model(tmp_path / "models/model.joblib").predict_interval(table).T
     assert (lower.min() == 0) if stops_at_zero else (lower.min() < 0)
-    assert table["cost"].between(lower, upper).mean() == pytest.approx(0.9, abs=0.04)
+    held = table["cost"].between(lower, upper).mean()
+    assert held == pytest.approx(0.9, abs=0.04)
+    printed = Project(tmp_path).run("tabstudy", "evaluate", "data/raw/table.csv")
+    assert f"intervals hold {held:.0%}" in printed
 
 
 def test_a_category_is_explained_against_an_ordinary_level_and_not_the_commonest(tmp_path):

@@ -50,6 +50,8 @@ IN_FORM = [
     ({"diagnose.tree_depth": "deep"}, "diagnose.tree_depth"),
 ]
 AGAINST_THE_TABLE = [
+    ({"folds": 3}, "folds: no stage reads this. Remove it, and set tune.folds or pca.folds"),
+    ({"tunee": {"effort": 1}}, "set tune.effort"),
     ({"tune.models": {"m": {"estimator": "LinearSVC"}}}, r"such as sklearn\.svm\.LinearSVC"),
     ({"pca.colour_by": "plna"}, "pca.colour_by: no column 'plna'.*'plan'"),
     ({"pca.metric": "rmse"}, "pca.metric: rmse does not suit"),
@@ -85,7 +87,9 @@ def test_a_misspelt_section_is_named(cleaned):
 
 def test_sound_params_always_give_the_same_output(cleaned):
     project, params = cleaned
-    assert check(project, params) == check(project, changed(params, {"cluster.k": 5, "own": 1}))
+    assert check(project, params) == check(
+        project, changed(params, {"cluster.k": 5, "own": 1, "tuner": {"mine": 2}})
+    )
 
 
 def test_the_schema_takes_every_study_and_every_shorthand(cleaned):
