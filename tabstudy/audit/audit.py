@@ -44,7 +44,7 @@ def audit(train: pd.DataFrame, target: Target, groups: Sequence[str] = ()) -> li
     names = {found.column for found in useless + entities if found.sure}
     leaks = _find_leaks(_sample(rows, target), target, names)
     codes = find_missing_codes(train.drop(columns=[target.column] if target.classes else []))
-    return useless + entities + find_held_groups(train, groups) + leaks + codes
+    return list(dict.fromkeys(useless + entities + find_held_groups(train, groups) + leaks + codes))
 
 
 def _sample(rows: pd.DataFrame, target: Target) -> pd.DataFrame:
@@ -73,7 +73,8 @@ def _find_leaks(rows: pd.DataFrame, target: Target, names: Collection[str]) -> l
     additive = [
         name for name in coded if kind_of(table[name]) == "number" or coded[name].max() == 1
     ]
-    found |= {f.column: f for f in find_identities(coded[additive], y, classes=classes)}
+    if additive:
+        found |= {f.column: f for f in find_identities(coded[additive], y, classes=classes)}
     if classes and unexplained():
         beside_leaks = any(f.sure and f.column not in names for f in found.values())
         shares = find_label_shares(coded[unexplained()], y, beside_leaks=beside_leaks)

@@ -95,7 +95,7 @@ def find_held_groups(table: pd.DataFrame, groups: Sequence[str]) -> list[Finding
 
 def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
     """Things with several rows each, which a model could recognise instead of learning."""
-    found = []
+    found, subtypes, large = [], [], len(table) / 10
     # Comparing every pair of a wide table's columns would take hours.
     compared = table.columns.intersection([target, *table.columns[:MOST_COMPARED]])
     codes = {name: pd.factorize(table[name])[0] for name in compared}
@@ -115,13 +115,18 @@ def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
         of_subjects = named and bool(
             SUBJECT_WORDS & {word.removesuffix("id") for word in _words(name)}
         )
-        sure = of_subjects or (named and many) or (target in fixed and levels >= 30)
+        decides = target in fixed and levels >= 30
+        # The target is also fixed within its own subtypes. Those fix nothing else, and are uneven.
+        if decides and not named and len(fixed) == 1 and np.bincount(own + 1)[1:].max() > large:
+            subtypes.append(Finding(name, "leak", True, "restates the target"))
+            continue
+        sure = of_subjects or (named and many) or decides
         if sure or named or (many and fixed):
             reason = f"has {levels:,} values that each recur, as customers or places do"
             found.append((not sure, not named, -levels, Finding(name, "entity", sure, reason)))
     ranked = [entry[-1] for entry in sorted(found, key=lambda entry: entry[:3])]
     # One split by group can follow one entity.
-    return [
+    return subtypes + [
         Finding(f.column, "entity", f.sure and not at, f.reason) for at, f in enumerate(ranked[:3])
     ]
 

@@ -13,6 +13,9 @@ from tabstudy.splitting.params import SplitParams
 from tabstudy.splitting.units import find_copies, find_units
 
 FEWEST_TRAINING_ROWS = 6
+# Where more of the training rows equal a test row of another group, that is the study's design:
+# each subject meets the same conditions.
+MOST_COPYING = 0.05
 
 
 @dataclass
@@ -39,12 +42,10 @@ def split_table(
             f"a history step looks back on the target, so set this to {target.history_time!r} and "
             "split.method to time. Otherwise test rows' labels would be in training features.",
         )
-    units = find_units(table, target.column, params)
+    units, loose_copies = find_units(table, target.column, params)
     notes = []
     if test_from is not None and target.exists:
         train, test = _fixed(table, target, params, units, test_from)
-        if left := len(table) - len(train) - len(test):
-            notes.append(f"Left out {counted(left, 'training row')} that the test set would leak.")
     elif params.test_size == 0 or not target.exists:
         train, test = np.arange(len(table)), np.arange(0)
     elif params.by == "time":
@@ -52,6 +53,16 @@ def split_table(
     else:
         labels = target.encode(table) if target.classes and params.by != "plain" else None
         train, test = draw_holdout(units, labels, params.test_size, seed)
+    if loose_copies is not None:
+        copying = np.isin(loose_copies[train], loose_copies[test])
+        if copying.mean() <= MOST_COPYING:
+            train = train[~copying]
+        else:
+            notes.append(
+                "Many rows have equal features in different groups. They count as distinct."
+            )
+    if left := len(table) - len(train) - len(test):
+        notes.append(f"Left out {counted(left, 'training row')} that the test set would leak.")
     if target.exists and params.by == "stratified" and (copies := len(units) - units.max() - 1):
         found = counted(copies, "row")
         notes.append(f"Found {found} with the features of another. Copies stay on one side.")

@@ -1,5 +1,7 @@
 """The units that a split may not divide: an entity's rows, a moment's rows, or copies of a row."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
@@ -14,19 +16,33 @@ from tabstudy.splitting.params import SplitParams
 BEYOND_CHANCE = 2
 
 
-def find_units(table: pd.DataFrame, target: str, params: SplitParams) -> np.ndarray:
-    """Number each row's unit from 0, in order of time or else of first appearance."""
+class Found(NamedTuple):
+    # Each row's unit, numbered from 0 in order of time or else of first appearance.
+    units: np.ndarray
+    # Where the units could not hold them together: one number for the copies of each row.
+    loose_copies: np.ndarray | None = None
+
+
+def find_units(table: pd.DataFrame, target: str, params: SplitParams) -> Found:
     if params.by == "plain":
-        return np.arange(len(table))
+        return Found(np.arange(len(table)))
     if params.by == "time":
-        return _moments(table, str(params.time))
+        return Found(_moments(table, str(params.time)))
     if params.by == "stratified":
-        return find_copies(table, target)
-    require_columns("split.group", params.group, table.columns)
-    groups = table.groupby(params.group, sort=False).ngroup().to_numpy(na_value=-1, dtype=np.int64)
+        return Found(find_copies(table, target))
+    return _groups(table, target, params.group)
+
+
+def _groups(table: pd.DataFrame, target: str, names: list[str]) -> Found:
+    """Groups that share copies are joined, unless that chains most of the table into one unit."""
+    require_columns("split.group", names, table.columns)
+    groups = table.groupby(names, sort=False).ngroup().to_numpy(na_value=-1, dtype=np.int64)
     # A row that names no entity stands alone.
-    groups = np.where(groups < 0, -1 - np.arange(len(table)), groups)
-    return _joined(pd.factorize(groups)[0], find_copies(table.drop(columns=params.group), target))
+    groups = pd.factorize(np.where(groups < 0, -1 - np.arange(len(table)), groups))[0]
+    copies = find_copies(table.drop(columns=names), target)
+    joined = _joined(groups, copies)
+    chained = np.bincount(joined).max() > max(len(table) / 2, np.bincount(groups).max())
+    return Found(groups, copies) if chained else Found(joined)
 
 
 def _moments(table: pd.DataFrame, name: str) -> np.ndarray:
@@ -96,7 +112,6 @@ def _pairs(codes: np.ndarray) -> float:
 
 def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The smallest units that divide neither kind."""
-
     rows = len(first)
     links = coo_array((np.ones(rows), (first, second + rows)), shape=(2 * rows, 2 * rows))
     return pd.factorize(connected_components(links, directed=False)[1][first])[0]

@@ -115,6 +115,17 @@ def test_a_nearly_perfect_column_is_only_doubted():
     )
 
 
+def test_a_table_whose_only_columns_are_names():
+    table = pd.DataFrame({"code": [f"c{at}" for at in range(600)], "spend": BASE["spend"]})
+    assert found_in(table, "spend") == {"code": "identifier"}
+
+
+def test_a_subtype_of_the_target_is_a_leak_and_no_entity():
+    kinds = np.where(OTHER, np.arange(600) % 40, np.arange(600) % 2)
+    table = BASE.assign(kind=[f"k{at}" for at in kinds], churn=kinds % 2)
+    assert found_in(table, "churn") == {"kind": "leak"}
+
+
 def test_an_entity_is_found_by_its_name_or_by_its_fixed_label():
     people = RNG.integers(100, size=600)
     assert found_in(BASE.assign(patient_id=people), "churn") == {"patient_id": "entity"}

@@ -58,6 +58,28 @@ def test_a_group_never_lies_on_both_sides(seed):
         assert len(held) and not set(train["unit"]) & set(held["unit"])
 
 
+@pytest.mark.parametrize("shared", [1, 19])
+def test_groups_that_share_copies_still_split_and_leak_none_to_the_test(shared):
+    """Each of the first groups shares one row with the next. 19 such links chain all 20."""
+    frame = table(0, 400).assign(unit=np.arange(400) // 20)[["x", "unit", "y"]]
+    frame[["x", "z"]] = np.random.default_rng(0).normal(size=(400, 2))
+    for group in range(shared):
+        frame.loc[20 * group + 21, ["x", "z"]] = frame.loc[20 * group, ["x", "z"]]
+    for seed in range(10):
+        split = split_table(frame, TARGET, SplitParams(group=["unit"]), seed)
+        assert 80 <= len(split.test) <= 100 and len(split.train) >= 300
+        for name in ("x", "unit"):
+            assert not set(split.train[name]) & set(split.test[name])
+
+
+def test_subjects_who_all_meet_the_same_conditions_lose_no_rows():
+    frame = table(0, 400).assign(unit=np.arange(400) // 40)[["unit", "y"]]
+    frame[["x", "z"]] = np.tile(np.random.default_rng(0).normal(size=(40, 2)), (10, 1))
+    split = split_table(frame, TARGET, SplitParams(group=["unit"]), 0)
+    assert (len(split.train), len(split.test)) == (320, 80)
+    assert "count as distinct" in split.notes[-1]
+
+
 @given(seeds)
 def test_the_future_never_trains_the_past(seed):
     for train, held in sides(table(seed), seed, time="unit"):
