@@ -15,6 +15,7 @@ from tabstudy.audit.identifiers import (
     find_identifier,
 )
 from tabstudy.audit.identities import find_identities
+from tabstudy.audit.mentions import find_mention
 from tabstudy.audit.restatements import find_restatement
 from tabstudy.audit.shares import find_label_shares
 from tabstudy.columns.kinds import as_floats, columns_of, kind_of
@@ -42,7 +43,9 @@ def audit(train: pd.DataFrame, target: Target, groups: Sequence[str] = ()) -> li
     )
     entities = find_entities(rows, target.column)
     names = {found.column for found in useless + entities if found.sure}
-    leaks = _find_leaks(_sample(rows, target), target, names)
+    sample = _sample(rows, target)
+    leaks = _find_leaks(sample, target, names)
+    leaks += _find_mentions(sample, target, {found.column for found in leaks if found.sure})
     codes = find_missing_codes(train.drop(columns=[target.column] if target.classes else []))
     return list(dict.fromkeys(useless + entities + find_held_groups(train, groups) + leaks + codes))
 
@@ -80,6 +83,16 @@ def _find_leaks(rows: pd.DataFrame, target: Target, names: Collection[str]) -> l
         shares = find_label_shares(coded[unexplained()], y, beside_leaks=beside_leaks)
         found |= {finding.column: finding for finding in shares}
     return list(found.values())
+
+
+def _find_mentions(rows: pd.DataFrame, target: Target, leaks: Collection[str]) -> list[Finding]:
+    worded = columns_of(rows, "category", "text", "date") if target.exists else []
+    found = [
+        find_mention(name, rows[name], rows[target.column])
+        for name in worded
+        if name != target.column and name not in leaks
+    ]
+    return list(filter(None, found))
 
 
 def _coded(column: pd.Series) -> np.ndarray:

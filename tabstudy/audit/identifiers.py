@@ -122,7 +122,7 @@ def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
             continue
         sure = of_subjects or (named and many) or decides
         if sure or named or (many and fixed):
-            reason = f"has {levels:,} values that each recur, as customers or places do"
+            reason = "has many values that recur, as customers or places do"
             found.append((not sure, not named, -levels, Finding(name, "entity", sure, reason)))
     ranked = [entry[-1] for entry in sorted(found, key=lambda entry: entry[:3])]
     # One split by group can follow one entity.

@@ -165,3 +165,34 @@ def test_the_stage_stops_on_a_leak_until_it_is_left_out_or_allowed(tmp_path):
     for exclude, allow, in_force in [(["left"], [], False), ([], ["left"], True)]:
         project.set({"features.exclude": exclude, "audit.allow": allow}).stages("audit")
         assert project.table("reports/audit/findings.csv")["in_force"].tolist() == [in_force]
+
+
+NUMBERS = np.random.default_rng(2).integers(1, 3000, 600)
+DAYS = pd.Series(pd.to_datetime(NUMBERS * 7, unit="D"))
+
+
+@pytest.mark.parametrize(
+    ("target", "column"),
+    [
+        (
+            NUMBERS // 9,
+            pd.Categorical([f"{'CM'[n % 2]}{n // 9}{'AB'[n % 3 % 2]}" for n in NUMBERS]),
+        ),
+        (NUMBERS * 1.0, [f"Lot {at} of the sale went for ${n:,}." for at, n in enumerate(NUMBERS)]),
+        (BASE["plan"], [f"Call {at} about {plan.title()}" for at, plan in enumerate(BASE["plan"])]),
+        (DAYS.dt.day, DAYS),
+    ],
+    ids=["a code", "a price in a text", "a class in a text", "a part of a date"],
+)
+def test_a_column_that_spells_out_the_target_is_a_leak(target, column):
+    def leaks(column):
+        table = pd.DataFrame({"y": target, "extra": column})
+        classes = sorted(set(target)) if table["y"].nunique() == 3 else []
+        found = audit(table, Target("y", "multiclass" if classes else "regression", classes))
+        return [finding.sure for finding in found if finding.trouble == "leak"]
+
+    column = pd.Series(column)
+    shuffled = column.sample(frac=1, random_state=1).reset_index(drop=True)
+    assert any(leaks(column))
+    assert leaks(column.mask(column.index % 10 == 0, shuffled)) == [False]
+    assert leaks(shuffled) == []
