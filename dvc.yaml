@@ -95,6 +95,7 @@ stages:
       - tabstudy/cleaning/params.py
       - tabstudy/cleaning/steps.py
       - tabstudy/cleaning/texts.py
+      - tabstudy/cleaning/values.py
       - tabstudy/clustering/algorithms.py
       - tabstudy/clustering/params.py
       - tabstudy/columns
@@ -256,6 +257,7 @@ stages:
       - tabstudy/cleaning/expressions.py
       - tabstudy/cleaning/replay.py
       - tabstudy/cleaning/steps.py
+      - tabstudy/cleaning/values.py
       - tabstudy/columns
       - tabstudy/core/errors.py
       - tabstudy/core/files.py
@@ -312,6 +314,7 @@ stages:
       - tabstudy/cleaning/expressions.py
       - tabstudy/cleaning/replay.py
       - tabstudy/cleaning/steps.py
+      - tabstudy/cleaning/values.py
       - tabstudy/columns
       - tabstudy/core/errors.py
       - tabstudy/core/files.py
@@ -382,6 +385,7 @@ stages:
       - tabstudy/cleaning/expressions.py
       - tabstudy/cleaning/replay.py
       - tabstudy/cleaning/steps.py
+      - tabstudy/cleaning/values.py
       - tabstudy/columns
       - tabstudy/core/errors.py
       - tabstudy/core/files.py
@@ -643,11 +647,13 @@ stages:
       - tabstudy/core/text.py
       - tabstudy/core/workers.py
       - tabstudy/core/yaml12.py
+      - tabstudy/evaluation/params.py
       - tabstudy/report
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/metrics.py
       - tabstudy/scoring/predictions.py
       - tabstudy/scoring/scorers.py
+      - tabstudy/splitting/params.py
     params: [seed, ingest, clean, target, features, split, audit, explore, tune, evaluate, diagnose,
              predict, cluster, pca, images]
     outs:

@@ -43,7 +43,7 @@ ingest:
 # Cleaning. reports/clean/ledger.csv counts the rows before and after each step.
 clean:
   # Run in order. Conditions and expressions are SQL: "column name", 'text'.
-  # Any step can say `why`. Quote a value that holds a comma. In place of [], write lines like:
+  # Any step can say `why`. Quote a value that holds a comma. Under `steps:`, write lines like:
   #   - {step: missing_codes, codes: [-9999], columns: [age]}   (no columns: all of them)
   #   - {step: keep, where: age >= 18}
   #   - {step: unlabelled, where: status = 'open'}   (set aside, to be predicted)
@@ -56,7 +56,7 @@ clean:
   #   - {step: history, name: visits, by: [patient], time: date, stat: count}
   #   - {step: function, function: custom.cleaning.tidy, columns: [name]}
   #   - {step: split_rows, column: tags, separator: '|'}   (only without a target)
-  steps: []
+  steps:
 
 # What to predict.
 target:

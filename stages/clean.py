@@ -24,11 +24,15 @@ def main() -> None:
     write_parquet("data/unlabelled.parquet", cleaned.unlabelled)
     write_json("data/target.json", asdict(cleaned.target))
     save_object("models/cleaning.joblib", cleaned.steps)
-    write_tables("reports/clean", {"ledger": cleaned.ledger, "missing": missing_cells(raw)})
+    doubts = pd.DataFrame({"doubt": cleaned.doubts})
+    tables = {"ledger": cleaned.ledger, "missing": missing_cells(raw), "doubts": doubts}
+    write_tables("reports/clean", tables)
     write_metrics("metrics/clean.json", {"clean": {"rows": len(cleaned.table)}})
     for step, before, after, why in cleaned.ledger.itertuples(index=False):
         if after != before:
             print(f"{before:,} -> {after:,} rows: {step}. {why}".rstrip())
+    for doubt in cleaned.doubts:
+        print(f"Beware: {doubt}")
 
 
 if __name__ == "__main__":

@@ -17,12 +17,12 @@ TOLD = [*MEASURED[1:], "split", "audit", "explore", "diagnose", "predict"]
 
 def main() -> None:
     metrics = [Path(f"metrics/{stage}.json") for stage in MEASURED]
-    outputs = read_outputs(metrics, Path("reports"), Path("plots"), TOLD)
+    outputs = read_outputs(load_document(), metrics, Path("reports"), Path("plots"), TOLD)
     target = Target(**read_json("data/target.json"))
     schema = read_json("data/schema.json")
     notes = schema.get("notes", []) + read_json("reports/split/notes.json")
 
-    page = render_report(outputs, target, schema["source"], notes, load_document())
+    page = render_report(outputs, target, schema["source"], notes)
 
     prepared("reports/report.html").write_text(page, encoding="utf-8", newline="\n")
     print("", *closing_lines(outputs, target), next_step(), sep="\n")

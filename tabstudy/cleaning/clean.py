@@ -12,6 +12,7 @@ from tabstudy.cleaning.params import Step, TargetParams
 from tabstudy.cleaning.replay import plan_replay
 from tabstudy.cleaning.steps import BaseStep, ColumnStep, Condition, Derive, RowStep, Unlabelled
 from tabstudy.cleaning.texts import SplitRows
+from tabstudy.cleaning.values import misspellings
 from tabstudy.columns.kinds import as_floats, kind_of
 from tabstudy.columns.target import Target
 from tabstudy.core.errors import StudyError, params_error, require_columns, suggest
@@ -29,6 +30,8 @@ class Cleaned:
     ledger: pd.DataFrame
     removed: pd.DataFrame
     unlabelled: pd.DataFrame
+    # Steps that ran, but may not have done what was meant.
+    doubts: list[str]
 
 
 class _Ledger:
@@ -62,14 +65,16 @@ class _Ledger:
 
 
 def clean(raw: pd.DataFrame, steps: Sequence[Step], params: TargetParams, source: str) -> Cleaned:
-    ledger, fitted = _Ledger(raw), []
+    ledger, fitted, doubts = _Ledger(raw), [], list[str]()
     for position, step in enumerate(steps):
+        key = f"clean.steps.{position}"
         try:
             _check_place(step, steps[:position], params)
-            fitted.append(_apply(step, ledger, params.column or ""))
+            slips = _check_names(step, ledger.table)
+            fitted.append(_apply(step, ledger, params.column or "", slips))
         except StudyError as error:
-            problem = str(error).removeprefix("params.yaml: ")
-            raise params_error(f"clean.steps.{position}", problem) from error
+            raise params_error(key, str(error).removeprefix("params.yaml: ")) from error
+        doubts += [f"{key} ({step.step}): {slip}" for slip in slips]
     target = Target("", "none", [])
     if params.column is not None:
         require_columns("target.column", [params.column], ledger.table.columns, source)
@@ -82,6 +87,7 @@ def clean(raw: pd.DataFrame, steps: Sequence[Step], params: TargetParams, source
         pd.DataFrame(ledger.entries, columns=["step", "rows_before", "rows_after", "why"]),
         pd.concat(ledger.removed).sort_index(kind="stable"),
         pd.concat(ledger.unlabelled).sort_index(kind="stable"),
+        doubts,
     )
 
 
@@ -92,11 +98,16 @@ def _check_place(step: Step, earlier: Sequence[Step], params: TargetParams) -> N
         raise StudyError("move history above the steps that drop rows, so that it sees them all.")
 
 
-def _apply(step: Step, ledger: _Ledger, target: str) -> BaseStep:
+def _check_names(step: Step, table: pd.DataFrame) -> list[str]:
+    """Refuse a column that is not there, and list the values that are not."""
     for name in step.reads():
-        if name not in ledger.table:
+        if name not in table:
             hint = " In SQL, text goes in 'single quotes'." * isinstance(step, Condition | Derive)
-            raise StudyError(f"no column {name!r}. {suggest(name, ledger.table.columns)}{hint}")
+            raise StudyError(f"no column {name!r}. {suggest(name, table.columns)}{hint}")
+    return [slip for sought in step.seeks(table) for slip in misspellings(sought, table)]
+
+
+def _apply(step: Step, ledger: _Ledger, target: str, slips: list[str]) -> BaseStep:
     if isinstance(step, ColumnStep):
         fitted = step.fitted(ledger.table, target)
         for name, column in fitted.changes(ledger.table).items():
@@ -108,7 +119,8 @@ def _apply(step: Step, ledger: _Ledger, target: str) -> BaseStep:
         return step
     keep = step.keeps(ledger.table, target)
     if not keep.any():
-        raise StudyError(f"`{step.describe()}` leaves none of {len(keep):,} rows. Loosen it.")
+        cause = f": {slips[0]}" if slips else ". Loosen it."
+        raise StudyError(f"`{step.describe()}` leaves none of {len(keep):,} rows{cause}")
     why = f"{step.why} {step.remark(ledger.table)}".strip()
     ledger.record(step.describe(), keep, why, unlabelled=isinstance(step, Unlabelled))
     return step

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import duckdb
 
 ACROSS_ROWS = {"SUBQUERY": "a subquery", "WINDOW": "a window", "STAR": "* or COLUMNS"}
+EQUALITIES = {"COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN"}
 ONE_ROW_ONLY = "An expression may look at one row only, or test rows would leak into training."
 
 
@@ -65,6 +66,20 @@ def names_in(expression: str) -> list[str]:
         if node.get("class") == "COLUMN_REF":
             names.append(node["column_names"][0])
     return list(dict.fromkeys(names))
+
+
+def texts_in(expression: str) -> list[tuple[str, list[str]]]:
+    """Each column that a valid expression tests for equality, and the texts that it looks for."""
+    found = []
+    for node in _nodes(_parse(f"SELECT {expression}")):
+        if node.get("class") and node["type"] in EQUALITIES:
+            sides = node.get("children") or [node["left"], node["right"]]
+            names = [side["column_names"][0] for side in sides if side["class"] == "COLUMN_REF"]
+            literals = [side["literal"] for side in sides if "literal" in side]
+            texts = [literal["text"] for literal in literals if literal["kind"] == "STRING"]
+            if len(names) == 1 and texts:
+                found.append((names[0], texts))
+    return found
 
 
 def evaluate(expression: str, table: pd.DataFrame) -> pd.Series:

@@ -7,7 +7,8 @@ import pandas as pd
 from pydantic import model_validator
 
 from tabstudy.cleaning.expressions import evaluate, names_in
-from tabstudy.cleaning.steps import NewColumn, label_text
+from tabstudy.cleaning.steps import NewColumn
+from tabstudy.cleaning.values import Sought, label_text, sought_by
 from tabstudy.columns.kinds import as_floats, as_numbers, kind_of
 from tabstudy.core.errors import StudyError
 from tabstudy.core.params import Several, option
@@ -34,6 +35,9 @@ class History(NewColumn):
 
     def describe(self) -> str:
         return f"history {self.name} = {self.stat} of earlier rows by {', '.join(self.by)}"
+
+    def seeks(self, table: pd.DataFrame) -> list[Sought]:
+        return sought_by(self.of, table)
 
     def fitted(self, table: pd.DataFrame, target: str) -> "Remembered":
         values = evaluate(self.of, table)

@@ -17,7 +17,7 @@ from tabstudy.cleaning.steps import (
     Unlabelled,
 )
 from tabstudy.cleaning.texts import Extract, SplitRows
-from tabstudy.core.params import Label, Section, option
+from tabstudy.core.params import Label, Section, Several, option
 
 Step = Annotated[
     Keep
@@ -41,10 +41,10 @@ class CleanParams(Section):
 
     key = "clean"
 
-    steps: list[Step] = option(
+    steps: Several[Step] = option(
         [],
         """Run in order. Conditions and expressions are SQL: "column name", 'text'.
-Any step can say `why`. Quote a value that holds a comma. In place of [], write lines like:
+Any step can say `why`. Quote a value that holds a comma. Under `steps:`, write lines like:
   - {step: missing_codes, codes: [-9999], columns: [age]}   (no columns: all of them)
   - {step: keep, where: age >= 18}
   - {step: unlabelled, where: status = 'open'}   (set aside, to be predicted)

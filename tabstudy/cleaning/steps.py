@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import model_validator
 
 from tabstudy.cleaning.expressions import evaluate, names_in
+from tabstudy.cleaning.values import Sought, is_among, label_text, sought_by
 from tabstudy.columns.kinds import as_floats, columns_of, kind_of
 from tabstudy.core.errors import StudyError
 from tabstudy.core.params import Label, Options, Several, option
@@ -27,6 +28,10 @@ class BaseStep(Options):
     @abstractmethod
     def describe(self) -> str:
         """A few words for the ledger."""
+
+    def seeks(self, table: pd.DataFrame) -> list[Sought]:
+        """The values that it names, which the user may have misspelt."""
+        return []
 
 
 class RowStep(BaseStep):
@@ -70,6 +75,9 @@ class Condition(RowStep):
 
     def describe(self) -> str:
         return f"{self.step} where {self.where}"
+
+    def seeks(self, table: pd.DataFrame) -> list[Sought]:
+        return sought_by(self.where, table)
 
     def matches(self, table: pd.DataFrame) -> pd.Series:
         return self._verdicts(table).fillna(False).astype(bool)
@@ -148,11 +156,14 @@ class MissingCodes(ColumnList, ColumnStep):
     step: Literal["missing_codes"]
     codes: Several[Label] = option(..., "The values that stand for a missing one.")
 
+    def seeks(self, table: pd.DataFrame) -> list[Sought]:
+        return [Sought(self.columns or list(table), self.codes)]
+
     def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
         changed = {}
         for name in [name for name in self.columns or table if name in table]:
             column = table[name]
-            if (coded := _is_among(column, self.codes)).any():
+            if (coded := is_among(column, self.codes)).any():
                 nullable = {"int64": "Int64", "bool": "boolean"}.get(str(column.dtype))
                 changed[name] = column.astype(nullable or column.dtype).mask(coded)
         return changed
@@ -171,14 +182,19 @@ class Recode(ColumnList, ColumnStep):
     step: Literal["recode"]
     rules: list[Rule] = option(..., "Each looks at the original values.", min_length=1)
 
+    def seeks(self, table: pd.DataFrame) -> list[Sought]:
+        return [Sought(self._names(table), rule.old) for rule in self.rules]
+
     def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
-        names = self.columns or columns_of(table, "category")
-        return {name: self._recode(table[name]) for name in names if name in table}
+        return {name: self._recode(table[name]) for name in self._names(table) if name in table}
+
+    def _names(self, table: pd.DataFrame) -> list[str]:
+        return self.columns or columns_of(table, "category")
 
     def _recode(self, column: pd.Series) -> pd.Series:
         values = column.astype(object)
         for rule in self.rules:
-            values[_is_among(column, rule.old)] = rule.new
+            values[is_among(column, rule.old)] = rule.new
         to_words = any(isinstance(rule.new, str | bool) for rule in self.rules)
         if kind_of(column) == "number" and not to_words:
             return pd.to_numeric(values).convert_dtypes()
@@ -197,6 +213,9 @@ class Derive(NewColumn):
 
     def describe(self) -> str:
         return f"derive {self.name} = {self.expression}"
+
+    def seeks(self, table: pd.DataFrame) -> list[Sought]:
+        return sought_by(self.expression, table)
 
     def changes(self, table: pd.DataFrame) -> dict[str, pd.Series]:
         return {self.name: evaluate(self.expression, table)}
@@ -233,13 +252,3 @@ class Bin(NewColumn):
         values = as_floats(table[self.column])
         codes = np.where(np.isnan(values), -1, np.searchsorted(self.edges, values))
         return {self.name: pd.Series(pd.Categorical.from_codes(codes, labels), table.index)}
-
-
-def label_text(label: Label) -> str:
-    return str(int(label)) if isinstance(label, float) and label.is_integer() else str(label)
-
-
-def _is_among(column: pd.Series, labels: list[Label]) -> pd.Series:
-    if kind_of(column) == "number":
-        return column.isin([label for label in labels if not isinstance(label, str)])
-    return column.astype("str").isin([label_text(label) for label in labels])

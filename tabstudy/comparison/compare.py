@@ -37,7 +37,7 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
     metrics = reported_metrics(tasks[0], first.document("metrics/tune.json")["cv"]["metric"])
     heading, rows = _on_test(runs, metrics) if on_test else _on_folds(runs, folds, metrics)
     names = (first.name, second.name)
-    result = [heading, _table(rows, *names), "", _verdict(rows[0], *names)]
+    result = [heading, _table(rows, *names), "", _verdict(rows, *names)]
     return "\n".join([*_changed_params(first, second), *result, *notes])
 
 
@@ -106,7 +106,8 @@ def _table(rows: list[Compared], first: str, second: str) -> str:
     return aligned(cells)
 
 
-def _verdict(row: Compared, first: str, second: str) -> str:
+def _verdict(rows: list[Compared], first: str, second: str) -> str:
+    row = rows[0]
     if row.difference is None:
         return (
             "Verdict: none. The two were scored on different rows or folds, so their scores are "
@@ -114,4 +115,7 @@ def _verdict(row: Compared, first: str, second: str) -> str:
         )
     judged = _judge(row, first, second)
     plain = {"within noise": "no clear difference", "the same": "no difference"}.get(judged, judged)
-    return f"Verdict: {plain}, by {row.metric.label}."
+    verdict = f"Verdict: {plain}, by {row.metric.label}."
+    if judged == "the same" and any(_judge(other, first, second) != judged for other in rows):
+        return f"{verdict} The decisions differ, so choose by the other metrics."
+    return verdict

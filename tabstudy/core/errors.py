@@ -19,13 +19,17 @@ def params_error(key: str, problem: str) -> StudyError:
     return StudyError(f"params.yaml: {key}: {problem}")
 
 
-def suggest(name: object, choices: Iterable[object]) -> str:
-    """Name the closest choice or, where none is close, list them."""
+def closest(name: object, choices: Iterable[object]) -> str | None:
     by_folded = {str(choice).casefold(): str(choice) for choice in choices}
     close = get_close_matches(str(name).casefold(), by_folded, n=1)
-    if close:
-        return f"Did you mean {by_folded[close[0]]!r}?"
-    return f"Choose from {listing(by_folded.values())}."
+    return by_folded[close[0]] if close else None
+
+
+def suggest(name: object, choices: Iterable[object]) -> str:
+    """Name the closest choice or, where none is close, list them."""
+    listed = list(dict.fromkeys(choices))
+    close = closest(name, listed)
+    return f"Choose from {listing(listed)}." if close is None else f"Did you mean {close!r}?"
 
 
 def require_columns(

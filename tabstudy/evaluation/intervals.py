@@ -43,7 +43,8 @@ def middle_95(scores: np.ndarray) -> tuple[float, float]:
 def _wilson(share: float, count: int) -> tuple[float, float]:
     reach = Z * np.sqrt(share * (1 - share) / count + Z**2 / (4 * count**2))
     centre, scale = share + Z**2 / (2 * count), 1 + Z**2 / count
-    return (centre - reach) / scale, min((centre + reach) / scale, 1)
+    # Rounding would put the end at a share of 0 or 1 a hair to one side.
+    return (centre - reach) / scale if share else 0, (centre + reach) / scale if share < 1 else 1
 
 
 def score_table(

@@ -14,7 +14,7 @@ OTHER = "(other)"
 
 
 def slices_of(column: pd.Series, bins: int) -> pd.Series:
-    """Label each row with its level, or with the range of its quantile bin."""
+    """Label each row with its level, or with the range or only value of its quantile bin."""
     kind = kind_of(column)
     if kind in ("category", "text"):
         codes, levels = pd.factorize(column, sort=True)
@@ -33,15 +33,21 @@ def _binned(values: np.ndarray, bins: int, *, dates: bool) -> tuple[np.ndarray, 
     if not len(known):
         return np.zeros(len(values), dtype=int), []
     edges = np.unique(np.quantile(known, np.linspace(0, 1, bins + 1)[1:-1], method="lower"))
-    names = [
-        f"{pd.Timestamp(edge, unit='D'):%Y-%m-%d}" if dates else rounded(edge, 5) for edge in edges
-    ]
+    names = [_name(edge, dates=dates) for edge in edges]
     labels = [
         f"up to {names[0]}",
         *(f"{low} to {high}" for low, high in pairwise(names)),
         f"over {names[-1]}",
     ]
+    places = np.searchsorted(edges, known)
+    for at in np.unique(places):
+        if not np.ptp(inside := known[places == at]):
+            labels[at] = _name(inside[0], dates=dates)
     return np.where(np.isnan(values), len(labels), np.searchsorted(edges, values)), labels
+
+
+def _name(value: float, *, dates: bool) -> str:
+    return f"{pd.Timestamp(value, unit='D'):%Y-%m-%d}" if dates else rounded(value, 5)
 
 
 def rank_columns(table: pd.DataFrame, y: np.ndarray, target: Target) -> list[str]:

@@ -46,7 +46,8 @@ def bars(
     errors = None if spread is None else spread[:MOST_BARS].fillna(0)
     colours = [BLUE if value >= 0 else ORANGE for value in values]
     drawn = axes.barh(range(len(values)), values, 0.7, color=colours, xerr=errors, ecolor="#444444")
-    axes.bar_label(drawn, [f"{v:.1%}" if percent else number(v) for v in values], padding=3, size=8)
+    shown = values.mask(values.abs() < 1e-12 * values.abs().max(), 0)  # errors of rounding
+    axes.bar_label(drawn, [f"{v:.1%}" if percent else number(v) for v in shown], padding=3, size=8)
     axes.set_yticks(range(len(values)), [short(name, 46) for name in values.index])
     axes.set(xlabel=axis, ylim=(len(values) - 0.4, -0.6))
     axes.margins(x=0.16)

@@ -86,6 +86,8 @@ def _options(
                 yield f"    {yaml12.inline(label)}:"
                 for key, value in ({"estimator": None, "params": {}, "grid": {}} | spec).items():
                     yield from _value(key, value, depth + 2)
+        elif model is CleanParams and not given.get(name):
+            yield f"{'  ' * depth}{name}:"  # lines that are added under `[]` would not be YAML
         else:
             yield from _value(name, given.get(name, field.default), depth)
 

@@ -2,8 +2,9 @@
 
 import base64
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from PIL import Image
@@ -23,17 +24,52 @@ class Picture:
     data: str
 
 
+class Score(NamedTuple):
+    """With NaN for a figure that is undefined."""
+
+    score: float
+    low: float
+    high: float
+    baseline: float
+
+
 @dataclass
 class Outputs:
     """Tables go by "stage/name", and pictures by stage."""
 
+    params: dict[str, Any]
     metrics: dict[str, Any]
     tables: dict[str, pd.DataFrame]
     pictures: dict[str, list[Picture]]
 
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        """Of the metrics that are defined on the scored rows."""
+        return {
+            row["metric"]: Score(*(float(row[name] or "nan") for name in Score._fields))
+            for row in self.tables["evaluate/scores"].to_dict("records")
+            if row["score"]
+        }
 
-def read_outputs(metrics: list[Path], reports: Path, plots: Path, stages: list[str]) -> Outputs:
+    @property
+    def main_metric(self) -> str:
+        """The tuned one, unless the test rows leave it undefined."""
+        return next(iter(self.scores))
+
+    @property
+    def trained(self) -> int:
+        return int(self.tables["split/sides"]["rows"][0])
+
+    @property
+    def tested(self) -> int:
+        return int(self.tables["split/sides"]["rows"][1])
+
+
+def read_outputs(
+    params: dict[str, Any], metrics: list[Path], reports: Path, plots: Path, stages: list[str]
+) -> Outputs:
     return Outputs(
+        params,
         {key: value for path in metrics for key, value in read_json(path).items()},
         {
             f"{stage}/{path.stem}": _table(path)

@@ -1,17 +1,16 @@
 """Fill the report's template."""
 
-from collections.abc import Mapping
 from importlib.metadata import version
-from typing import Any
 
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tabstudy.columns.target import Target
 from tabstudy.core import yaml12
+from tabstudy.report.cautions import cautions
 from tabstudy.report.excerpts import excerpt
 from tabstudy.report.outputs import Outputs, Picture
-from tabstudy.report.verdict import background, cautions, result
+from tabstudy.report.verdict import background, result
 
 LIBRARIES = ["tabstudy", "scikit-learn", "lightgbm", "pandas", "numpy", "dvc"]
 
@@ -20,13 +19,7 @@ def _named(pictures: list[Picture], starts: list[str]) -> list[Picture]:
     return [found for start in starts for found in pictures if found.name.startswith(start)]
 
 
-def render_report(
-    outputs: Outputs,
-    target: Target,
-    source: str,
-    notes: list[str],
-    params: Mapping[str, Any],
-) -> str:
+def render_report(outputs: Outputs, target: Target, source: str, notes: list[str]) -> str:
     environment = Environment(
         loader=PackageLoader("tabstudy.report", "."),
         autoescape=True,
@@ -45,5 +38,5 @@ def render_report(
         pictures=outputs.pictures,
         metrics=outputs.metrics,
         versions={name: version(name) for name in LIBRARIES},
-        params=yaml.dump(dict(params), Dumper=yaml12.Dumper, allow_unicode=True),
+        params=yaml.dump(outputs.params, Dumper=yaml12.Dumper, allow_unicode=True),
     )

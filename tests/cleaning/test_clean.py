@@ -44,6 +44,50 @@ def test_rows_that_keep_drops_only_for_a_missing_cell_are_named():
     assert why('age > 18 or "age" is null') == why("age is not null") == "Adults."
 
 
+PLANS = pd.DataFrame(
+    {
+        "plan": pd.Categorical(["gold", "silver", "basic", "basic"]),
+        "age": [20, 30, -1, 50],
+        "day": pd.date_range("2024-01-01", periods=4),
+        "y": [1.5, 2.5, 3.5, 4.5],
+    }
+)
+TYPO = "there is no 'glod' in 'plan'. Did you mean 'gold'?"
+
+
+@pytest.mark.parametrize(
+    ("step", "doubt"),
+    [
+        ({"step": "keep", "where": "plan != 'glod'"}, TYPO),
+        ({"step": "unlabelled", "where": "age > 0 and 'glod' = plan"}, TYPO),
+        ({"step": "derive", "name": "x", "expression": "plan not in ('silver', 'glod')"}, TYPO),
+        ({"step": "recode", "rules": [{"old": ["silver", "glod"], "new": "paid"}]}, TYPO),
+        ({"step": "missing_codes", "columns": "plan", "codes": "glod"}, TYPO),
+        (
+            {"step": "history", "name": "x", "by": "age", "time": "day", "stat": "count"}
+            | {"of": "plan = 'glod'"},
+            TYPO,
+        ),
+        ({"step": "missing_codes", "codes": [-9, -99]}, "there is no -9 or -99 in the table."),
+        (
+            {"step": "keep", "where": "plan <> 'x'"},
+            "there is no 'x' in 'plan'. It has 'basic', 'gold', 'silver'.",
+        ),
+        ({"step": "missing_codes", "codes": [-1, -99, "unknown"]}, None),
+        ({"step": "recode", "rules": [{"old": ["gold", "Gold"], "new": "paid"}]}, None),
+        ({"step": "keep", "where": "day != '2024-01-02' and age != '30' and plan < 'x'"}, None),
+    ],
+)
+def test_a_value_that_is_not_there_is_doubted(step, doubt):
+    expected = [f"clean.steps.0 ({step['step']}): {doubt}"] if doubt else []
+    assert cleaned([step], PLANS, task="regression").doubts == expected
+
+
+def test_a_misspelt_value_that_leaves_no_rows_is_named():
+    with pytest.raises(StudyError, match="none of 4 rows: there is no 'glod' in 'plan'"):
+        cleaned([{"step": "keep", "where": "plan = 'glod'"}], PLANS)
+
+
 def test_a_quantity_that_is_taken_for_classes_names_the_task():
     with pytest.raises(StudyError, match=r"set target\.task to regression"):
         cleaned([], task="classification")

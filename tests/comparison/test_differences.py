@@ -101,3 +101,18 @@ def test_a_folds_threshold_is_chosen_without_it():
     found = scores_at_threshold(table, target, EvaluateParams(threshold="f1"), f1)
     expected = [f1_score(truth[:4], chance[:4] > 0.7), f1_score(truth[4:], chance[4:] > 0.3)]
     np.testing.assert_allclose(found["f1"], expected)
+
+
+def test_the_verdict_points_to_decisions_that_differ_under_an_equal_ranking():
+    def run(name, recalls):
+        folds = pd.DataFrame({"roc_auc": [0.8, 0.9, 0.7], "recall": recalls})
+        return SimpleNamespace(
+            name=name,
+            lock=Lock({}),
+            table=lambda _: folds.assign(task="binary", held_ratio=0.2, rows="r"),
+            document=lambda _: {"cv": {"metric": "roc_auc"}},
+        )
+
+    shy, eager = run("shy", [0.4, 0.5, 0.4]), run("eager", [0.9, 0.9, 0.8])
+    assert compare(shy, shy, on_test=False).endswith("no difference, by ROC AUC.")
+    assert compare(shy, eager, on_test=False).endswith("so choose by the other metrics.")
