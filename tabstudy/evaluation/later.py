@@ -17,6 +17,7 @@ from tabstudy.prediction.model import Model
 from tabstudy.reading.cells import Cells, Conventions
 from tabstudy.reading.columns import ColumnReader
 from tabstudy.reading.ingest import read_in_one
+from tabstudy.splitting.units import group_numbers
 
 SEED = 0
 
@@ -56,7 +57,7 @@ def score_file(model: Model, path: Path, by: str | None) -> LaterScores:
         raise StudyError(" ".join([f"{path} has no row that can be scored.", *warnings]))
 
     y, found = target.encode(table), model.decide(model.predictor.predict_in_parallel(table))
-    units = table.groupby(groups, dropna=False).ngroup().to_numpy() if groups else np.arange(len(y))
+    units = group_numbers(table, groups) if groups else np.arange(len(y))
     subsets = {"All rows": np.arange(len(y))}
     if by:
         slices = _subgroups(by, table, cells, path)

@@ -33,12 +33,16 @@ def find_units(table: pd.DataFrame, target: str, params: SplitParams) -> Found:
     return _groups(table, target, params.group)
 
 
+def group_numbers(table: pd.DataFrame, names: list[str]) -> np.ndarray:
+    """A row that names no entity stands alone."""
+    groups = table.groupby(names, sort=False).ngroup().to_numpy(na_value=-1, dtype=np.int64)
+    return pd.factorize(np.where(groups < 0, -1 - np.arange(len(table)), groups))[0]
+
+
 def _groups(table: pd.DataFrame, target: str, names: list[str]) -> Found:
     """Groups that share copies are joined, unless that chains most of the table into one unit."""
     require_columns("split.group", names, table.columns)
-    groups = table.groupby(names, sort=False).ngroup().to_numpy(na_value=-1, dtype=np.int64)
-    # A row that names no entity stands alone.
-    groups = pd.factorize(np.where(groups < 0, -1 - np.arange(len(table)), groups))[0]
+    groups = group_numbers(table, names)
     copies = find_copies(table.drop(columns=names), target)
     joined = _joined(groups, copies)
     chained = np.bincount(joined).max() > max(len(table) / 2, np.bincount(groups).max())

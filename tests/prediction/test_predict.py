@@ -252,6 +252,25 @@ def test_a_later_file_is_scored_on_the_rows_that_the_study_would_use(project, mo
         score_file(model, tmp_path / "later.csv", None)
 
 
+def test_later_rows_that_name_no_group_are_resampled_one_by_one(tmp_path):
+    table = customers(400).assign(shop=[f"s{at % 40}" for at in range(400)])
+    settings = {"split": {"group": "shop"}, "features": {"exclude": "shop"}}
+    Project.bare(tmp_path, table, "churn", **settings).stages(*TO_MODEL)
+    model = joblib.load(tmp_path / "models/model.joblib")
+
+    def accuracy(shops):
+        table.assign(shop=shops).to_csv(tmp_path / "later.csv", index=False)
+        (scores,) = score_file(model, tmp_path / "later.csv", None).tables.values()
+        return scores.set_index("metric").loc["accuracy"]
+
+    found = accuracy(table["shop"].where(table.index < 20))
+    width = 2 * 1.96 * np.sqrt(found["score"] * (1 - found["score"]) / 400)
+    assert found["high"] - found["low"] == pytest.approx(width, rel=0.15)
+    right = model.predict(table) == table["churn"]
+    by_outcome = accuracy(np.where(right, "a", "b") + (table.index % 5).astype(str))
+    assert by_outcome["high"] - by_outcome["low"] > 3 * width
+
+
 def test_a_feature_derived_from_the_target_is_refused(tmp_path):
     step = {"step": "derive", "name": "hint", "expression": "spend + 90 * sin(1000 * noise)"}
     with pytest.raises(StudyError, match="derived from the target 'spend'"):
