@@ -184,6 +184,7 @@ stages:
       - tabstudy/core/text.py
       - tabstudy/core/workers.py
       - tabstudy/core/yaml12.py
+      - tabstudy/exploration/ranking.py
       - tabstudy/features/params.py
       - tabstudy/scoring/formulas.py
       - tabstudy/scoring/predictions.py

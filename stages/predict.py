@@ -23,6 +23,7 @@ def main() -> None:
 
     write_csv("data/predictions.csv", predictions, exact=True)
     write_csv("reports/predict/counts.csv", count_predictions(model, predictions))
+    write_csv("reports/predict/warnings.csv", pd.DataFrame({"warning": warnings}))
     save_figures("plots/predict", prediction_figures(pairs))
     if len(predictions):
         print(

@@ -18,6 +18,7 @@ from tabstudy.audit.identities import find_identities
 from tabstudy.audit.mentions import find_mention
 from tabstudy.audit.restatements import find_restatement
 from tabstudy.audit.shares import find_label_shares
+from tabstudy.audit.trends import find_trend
 from tabstudy.columns.kinds import as_floats, columns_of, kind_of
 from tabstudy.columns.target import Target
 from tabstudy.core.errors import params_error
@@ -47,7 +48,10 @@ def audit(train: pd.DataFrame, target: Target, groups: Sequence[str] = ()) -> li
     leaks = _find_leaks(sample, target, names)
     leaks += _find_mentions(sample, target, {found.column for found in leaks if found.sure})
     codes = find_missing_codes(train.drop(columns=[target.column] if target.classes else []))
-    return list(dict.fromkeys(useless + entities + find_held_groups(train, groups) + leaks + codes))
+    findings = useless + entities + find_held_groups(train, groups) + leaks + codes
+    if target.exists and not any(found.trouble == "time" for found in findings):
+        findings += find_trend(sample.drop(columns=[f.column for f in leaks if f.sure]), target)
+    return list(dict.fromkeys(findings))
 
 
 def _sample(rows: pd.DataFrame, target: Target) -> pd.DataFrame:

@@ -10,7 +10,10 @@ REMEDIES: dict[str, tuple[str, str]] = {
     "identifier": ("features.exclude", "If it only names the rows, name it in {}."),
     "entity": ("split.group", "If the model is for new ones, name it in {} and features.exclude."),
     "group": ("features.exclude", "It can only mislead the model, so name it in {}."),
-    "time": ("split.time", "If the model is for later rows, name it in {}."),
+    "time": (
+        "split.time",
+        "If the model is for later rows, name it in {}, or the score is too good.",
+    ),
     "missing code": ("clean.steps", "If that stands for missing, add a missing_codes step to {}."),
 }
 

@@ -28,13 +28,13 @@ TIME_WORDS = {"year", "yr", "quarter", "month", "week", "day", "date", "time", "
 FEWEST_ENTITIES, FEWEST_SERIAL, MOST_COMPARED = 10, 50, 200
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return re.findall(r"[a-z]+", spaced.lower())
 
 
 def _named_as_id(name: str) -> bool:
-    words = _words(name) or [""]
+    words = words_of(name) or [""]
     joined = words[-1].removesuffix("id") in SUBJECT_WORDS and words[-1].endswith("id")
     return (
         bool({"id", "uuid", "guid"} & set(words)) or joined or words in [[w] for w in SUBJECT_WORDS]
@@ -65,8 +65,8 @@ def find_identifier(name: str, column: pd.Series) -> Finding | None:
     steps = np.diff(values)
     counts = np.mean(np.abs(steps) == np.diff(known.index)) > 0.9 and distinct > 0.3
     rises = len(known) >= FEWEST_SERIAL and (steps > 0).all()
-    named = _named_as_id(name) or _words(name)[-1:] in [[word] for word in ID_WORDS]
-    if not named and TIME_WORDS & set(_words(name)) and (counts or rises):
+    named = _named_as_id(name) or words_of(name)[-1:] in [[word] for word in ID_WORDS]
+    if not named and TIME_WORDS & set(words_of(name)) and (counts or rises):
         return Finding(name, "time", False, "puts the rows in order of time")
     if counts:
         return Finding(name, "identifier", True, "counts the rows")
@@ -113,7 +113,7 @@ def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
         fixed = {other for other in codes if _is_fixed(codes[other], first, second)} - {name}
         many = levels >= max(30, len(table) / 100)
         of_subjects = named and bool(
-            SUBJECT_WORDS & {word.removesuffix("id") for word in _words(name)}
+            SUBJECT_WORDS & {word.removesuffix("id") for word in words_of(name)}
         )
         decides = target in fixed and levels >= 30
         # The target is also fixed within its own subtypes. Those fix nothing else, and are uneven.
@@ -122,7 +122,7 @@ def find_entities(table: pd.DataFrame, target: str) -> list[Finding]:
             continue
         sure = of_subjects or (named and many) or decides
         if sure or named or (many and fixed):
-            reason = "has many values that recur, as customers or places do"
+            reason = "has values that recur, as customers or places do"
             found.append((not sure, not named, -levels, Finding(name, "entity", sure, reason)))
     ranked = [entry[-1] for entry in sorted(found, key=lambda entry: entry[:3])]
     # One split by group can follow one entity.

@@ -13,6 +13,7 @@ from tabstudy.core.text import counted
 MOST_NUMBERED_CLASSES, MOST_CLASSES = 10, 2000
 # One row to test and two to train, so that every fold's model has seen the class.
 FEWEST_IN_CLASS = 3
+NEW_TARGET = "If you changed target.column, run `tabstudy init` with a new folder instead."
 AFFIRMATIVE = {"yes", "y", "true", "t", "1", "positive", "pos"}
 
 
@@ -71,16 +72,15 @@ def describe_classes(labels: pd.Series, params: TargetParams) -> Target:
     if len(classes) > 2:
         if params.positive is not None:
             raise params_error(
-                "target.positive", f"set it to null: there are {len(classes)} classes."
+                "target.positive", f"set it to null: there are {len(classes)} classes. {NEW_TARGET}"
             )
         return Target(str(params.column), "multiclass", classes)
     if params.positive is not None:
         wanted = str(params.positive).casefold()
         chosen = [label for label in classes if str(label).casefold() == wanted]
         if not chosen:
-            raise params_error(
-                "target.positive", f"no class {params.positive!r}. {suggest(wanted, classes)}"
-            )
+            problem = f"no class {params.positive!r}. {suggest(wanted, classes)} {NEW_TARGET}"
+            raise params_error("target.positive", problem)
     elif isinstance(classes[0], str):
         chosen = [label for label in classes if label.casefold() in AFFIRMATIVE]
         chosen = chosen or [min(reversed(classes), key=counts.__getitem__)]

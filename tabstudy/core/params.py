@@ -21,6 +21,7 @@ from tabstudy.core.errors import StudyError, params_error, suggest
 
 PARAMS_FILE = Path("params.yaml")
 COMMA_HINT = "Inside {...} a comma ends a value, so put quotes around one that holds commas."
+UNION_MEMBER = re.compile(r"\[|^constrained-|^bool$")
 MOST_SEED = 2**31 - 1
 Label = bool | int | float | str
 
@@ -100,9 +101,11 @@ def parse_section(model: type[S], document: Mapping[str, Any]) -> S:
     try:
         return model.model_validate(document.get(model.key) or {})
     except ValidationError as error:
-        fault = error.errors()[0]
-        # pydantic adds the member of a union that it tried, such as "list[int]", to the place.
-        place = [str(part) for part in fault["loc"] if "[" not in str(part)]
+        fault, *others = error.errors()
+        # A union gives a fault for each member. A word was meant as one of its choices, if any.
+        for other in others if isinstance(fault["input"], str) else ():
+            if other["type"] == "literal_error" and _place(other) == _place(fault):
+                fault = other | {"msg": other["msg"].replace(" be ", " be a number, ", 1)}
         problem = fault["msg"].removeprefix("Value error, ")
         if fault["type"] == "missing":
             problem = "this key is required."
@@ -112,7 +115,12 @@ def parse_section(model: type[S], document: Mapping[str, Any]) -> S:
             problem = f"each names its kind, as in {{step: keep, where: age >= 18}}.{hint}"
         elif fault["type"] != "value_error":
             problem = f"{problem[0].lower()}{problem[1:]}; got {yaml12.inline(fault['input'])}."
-        raise params_error(".".join([model.key, *place]), problem) from error
+        raise params_error(".".join([model.key, *_place(fault)]), problem) from error
+
+
+def _place(fault: Mapping[str, Any]) -> list[str]:
+    """pydantic adds the member of a union that it tried, such as "list[int]"."""
+    return [str(part) for part in fault["loc"] if not UNION_MEMBER.search(str(part))]
 
 
 def load_params(model: type[S]) -> S:

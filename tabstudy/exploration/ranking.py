@@ -51,16 +51,22 @@ def _name(value: float, *, dates: bool) -> str:
 
 
 def rank_columns(table: pd.DataFrame, y: np.ndarray, target: Target) -> list[str]:
-    """Most informative first, by the adjusted share of the target's variance between slices."""
+    return explained_shares(table, y, target).index.tolist()
+
+
+def explained_shares(table: pd.DataFrame, y: np.ndarray, target: Target) -> pd.Series:
+    """The adjusted share of the target's variance between each column's slices, largest first."""
     rows = np.random.default_rng(0).permutation(len(y))[:RANKED_ROWS]
     table, y = table.iloc[rows], y[rows]
     goals = 1.0 * (y[:, None] == np.argsort(-np.bincount(y))[:10]) if target.classes else y[:, None]
     goals = goals - goals.mean(axis=0)
+    total = (goals**2).sum()
 
     def unexplained(name: str) -> float:
         codes = pd.factorize(slices_of(table[name], 8))[0]
         counts = np.bincount(codes)
         between = sum((np.bincount(codes, goal) ** 2 / counts).sum() for goal in goals.T)
-        return float(((goals**2).sum() - between) / max(len(y) - len(counts), 1e-9))
+        return float((total - between) / max(len(y) - len(counts), 1e-9))
 
-    return sorted(table.columns, key=unexplained)
+    left = pd.Series(list(map(unexplained, table.columns)), table.columns, float)
+    return 1 - left.sort_values(kind="stable") * (len(y) - 1) / total

@@ -56,9 +56,11 @@ def _score(outputs: Outputs, target: Target) -> str:
 
 def _held_apart(split: SplitParams) -> list[str]:
     if split.by == "group":
-        return [f"That is for values of {listing(split.group)} that are new to it (split.group)."]
+        return [
+            f"Each {listing(split.group)} stayed on one side, so that is the score for new ones."
+        ]
     if split.by == "time":
-        return [f"That is for rows with a later {split.time!r} than it learned from (split.time)."]
+        return [f"Those rows have a later {split.time!r} than any that it learned from."]
     return []
 
 

@@ -84,11 +84,13 @@ def split_table(
 
 
 def describe_sides(split: Split, target: Target) -> pd.DataFrame:
-    """Each side's size, and its class shares or its mean."""
-    rows = []
+    """Each side's size, and its mean or its class shares, commonest first."""
+    rows, codes = [], target.encode(split.train)
+    counts = np.array([(codes == code).sum() for code in range(len(target.classes))])
+    order = np.argsort(-counts, kind="stable")
     for side, table in (("training", split.train), ("test", split.test)):
         y = pd.Series(target.encode(table))
-        shares = {f"share of {name}": (y == code).mean() for code, name in enumerate(target.names)}
+        shares = {f"share of {target.classes[code]}": (y == code).mean() for code in order}
         mean = {"target mean": y.mean()} if target.task == "regression" else {}
         rows.append({"side": side, "rows": len(y)} | shares | mean)
     return pd.DataFrame(rows)

@@ -68,7 +68,7 @@ def test_what_the_table_is_sorted_by_is_only_doubted(name, column, trouble):
 
 def test_a_doubt_comes_with_advice_and_ends_when_it_is_taken_or_dismissed(tmp_path):
     project = Project.bare(tmp_path, BASE.assign(year=np.arange(1400, 2000)), "churn").stages()
-    assert "If the model is for later rows, name it in split.time." in project.text(
+    assert "If the model is for later rows, name it in split.time," in project.text(
         "reports/report.html"
     )
     for time, allow in [("year", []), (None, ["year"])]:
@@ -196,3 +196,22 @@ def test_a_column_that_spells_out_the_target_is_a_leak(target, column):
     assert any(leaks(column))
     assert leaks(column.mask(column.index % 10 == 0, shuffled)) == [False]
     assert leaks(shuffled) == []
+
+
+MONTHS = np.tile(np.arange(60), 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "doubted"),
+    [
+        ("sold", pd.to_datetime(MONTHS * 30, unit="D"), True),
+        ("saleYear", 2000 + MONTHS // 12, True),
+        ("date_of_birth", pd.to_datetime(MONTHS * 30, unit="D"), False),
+        ("year_built", 2000 + MONTHS // 12, False),
+    ],
+)
+def test_a_time_is_doubted_only_if_the_target_changes_with_it(name, column, doubted):
+    steady = BASE.assign(**{name: column})
+    rising = steady.assign(spend=steady["spend"] + MONTHS)
+    assert found_in(steady, "spend", sure=False) == {}
+    assert found_in(rising, "spend", sure=False) == ({name: "time"} if doubted else {})

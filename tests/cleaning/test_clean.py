@@ -187,6 +187,12 @@ def test_the_task_and_the_classes(labels, target, task, classes):
     assert (found.task, repr(found.classes)) == (task, repr(classes))
 
 
+@pytest.mark.parametrize("labels", [["a", "b"] * 5, ["a", "b", "c"] * 5])
+def test_a_positive_class_that_is_left_from_another_target_says_so(labels):
+    with pytest.raises(StudyError, match=r"target\.positive: .* run `tabstudy init`"):
+        labelled(labels, positive="yes")
+
+
 def test_classes_of_one_or_two_rows_are_set_aside_with_a_note():
     found = labelled(["a"] * 5 + ["b"] * 5 + ["c", "d", "d"])
     assert found.target.classes == ["a", "b"]

@@ -10,6 +10,7 @@ from tabstudy.clustering.params import ClusterParams
 from tabstudy.core import yaml12
 from tabstudy.core.errors import StudyError
 from tabstudy.core.params import parse_section
+from tabstudy.evaluation.params import EvaluateParams
 from tabstudy.splitting.params import SplitParams
 from tabstudy.tuning.params import TuneParams
 from tests.support import TREE
@@ -51,6 +52,8 @@ def test_written_values_read_back_in_both_parsers(value):
             "split: unknown key 'test_sise'. Did you mean 'test_size'",
         ),
         (SplitParams, {"test_size": 20}, "split.test_size: input should be less than 1; got 20"),
+        (EvaluateParams, {"threshold": "F1"}, "evaluate.threshold: .* a number, 'roc', 'f1', "),
+        (EvaluateParams, {"threshold": 50}, "evaluate.threshold: .* equal to 1; got 50"),
         (SplitParams, {"method": "time"}, "needs a column in split.time"),
         (ClusterParams, {"k": "many"}, "cluster.k: input should be a valid integer"),
         (

@@ -28,7 +28,7 @@ def test_two_classes_by_group_with_a_misspelt_value(told, tmp_path):
         for score in (precision_score, recall_score)
     )
     assert f"right {precision:.0%} of the time. That catches {recall:.0%} of the 'yes'" in lines
-    assert "That is for values of 'town' that are new to it" in lines
+    assert "Each 'town' stayed on one side" in lines
     assert [line for line in lines.splitlines() if line.startswith("Beware")] == [
         "Beware: clean.steps.0 (keep): there is no 'glod' in 'plan'. Did you mean 'gold'?"
     ]
@@ -42,6 +42,6 @@ def test_later_rows_that_are_unlike_the_earlier_ones(told, early, late, gap, nar
     noise = np.random.default_rng(1).normal(size=800) * np.where(TABLE["day"] < 640, early, late)
     table = TABLE.assign(spend=TABLE["spend"] + noise)
     lines = told(table, "spend", model=LINEAR, split={"time": "day"})
-    assert "That is for rows with a later 'day'" in lines
+    assert "Those rows have a later 'day'" in lines
     assert (f"RMSE is much {gap} than" in lines) if gap else ("Beware" not in lines)
     assert ("too narrow for the test rows: they should hold 90%" in lines) == narrow
