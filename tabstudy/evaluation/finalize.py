@@ -11,6 +11,7 @@ from tabstudy.cleaning.steps import BaseStep
 from tabstudy.columns.target import Target
 from tabstudy.core.errors import params_error
 from tabstudy.evaluation.decisions import choose_threshold, conformal_margin
+from tabstudy.evaluation.familiar import fingerprints
 from tabstudy.evaluation.params import EvaluateParams
 from tabstudy.prediction.drift import profile_of
 from tabstudy.prediction.model import FORMAT_VERSION, Model
@@ -60,4 +61,5 @@ def finalize(
         identifiers=[name for name in schema.names if name in {*identifiers, *groups}],
         groups=groups,
         floor=0.0 if labels.min() >= 0 else -np.inf,
+        learned=fingerprints(train[[*features, target.column]]),
     )

@@ -10,6 +10,7 @@ from tabstudy.columns.kinds import as_floats, kind_of
 from tabstudy.core.errors import StudyError, suggest
 from tabstudy.core.text import counted, listing
 from tabstudy.evaluation.evaluate import scores_beside_baseline
+from tabstudy.evaluation.familiar import familiar_rows
 from tabstudy.exploration.ranking import MOST_LEVELS, slices_of
 from tabstudy.prediction.drift import drift_warnings
 from tabstudy.prediction.files import read_new
@@ -42,17 +43,8 @@ def score_file(model: Model, path: Path, by: str | None) -> LaterScores:
     warnings = list(map(str, strays))
     if dropped := cells.rows - len(table):
         warnings.append(f"Left out {counted(dropped, 'row')}, as the study's cleaning does.")
-    labels = table[target.column]
-    usable = (
-        labels.isin(target.classes).to_numpy() if target.classes else ~np.isnan(as_floats(labels))
-    )
-    if not usable.all():
-        strange = labels[~usable].dropna().unique()
-        such = (
-            f" or one that the model does not know ({listing(strange, 4)})" if len(strange) else ""
-        )
-        warnings.append(f"Left out {counted((~usable).sum(), 'row')} with no label{such}.")
-    table = table[usable]
+    table, reasons = _scorable(table, model)
+    warnings += reasons
     if table.empty:
         raise StudyError(" ".join([f"{path} has no row that can be scored.", *warnings]))
 
@@ -71,6 +63,26 @@ def score_file(model: Model, path: Path, by: str | None) -> LaterScores:
             title += f": the prediction intervals hold {model.coverage(y[rows], part.point):.0%}"
         tables[title] = scores_beside_baseline(model, y[rows], part, units[rows], SEED)
     return LaterScores(tables, cells.notes + warnings + drift_warnings(model.profiles, table))
+
+
+def _scorable(table: pd.DataFrame, model: Model) -> tuple[pd.DataFrame, list[str]]:
+    """The new rows with a known label, and why the others are left out."""
+    target, reasons = model.target, []
+    labels = table[target.column]
+    usable = (
+        labels.isin(target.classes).to_numpy() if target.classes else ~np.isnan(as_floats(labels))
+    )
+    if not usable.all():
+        strange = labels[~usable].dropna().unique()
+        such = (
+            f" or one that the model does not know ({listing(strange, 4)})" if len(strange) else ""
+        )
+        reasons.append(f"Left out {counted((~usable).sum(), 'row')} with no label{such}.")
+    table = table[usable]
+    old = familiar_rows(table[[*model.predictor.features, target.column]], model.learned)
+    if old.any():
+        reasons.append(f"Left out {counted(old.sum(), 'row')} that the model learned from.")
+    return table[~old], reasons
 
 
 def _subgroups(by: str, table: pd.DataFrame, cells: Cells, path: Path) -> pd.Series:

@@ -55,6 +55,8 @@ class Model:
     groups: list[str]
     # An interval goes no lower, unless its prediction does.
     floor: float = -np.inf
+    # A hash of each training row's features and target.
+    learned: bytes = b""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_versions(state["format_version"], state["versions"])
