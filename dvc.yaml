@@ -270,6 +270,7 @@ stages:
       - tabstudy/core/workers.py
       - tabstudy/core/yaml12.py
       - tabstudy/evaluation/decisions.py
+      - tabstudy/evaluation/familiar.py
       - tabstudy/evaluation/finalize.py
       - tabstudy/evaluation/params.py
       - tabstudy/features/categorical.py

@@ -146,7 +146,8 @@ def _centroids(table: pd.DataFrame, labels: np.ndarray, preprocessor: Preprocess
             weights = text.weights(table[name])
             usual = weights.mean(axis=0)
             gains = (weights[labels == label].mean(axis=0) - usual for label in found.index)
-            tops = [text.top_words(np.maximum(gain, 0)) for gain in gains]
+            telling = text.is_telling()
+            tops = [text.top_words(np.maximum(np.ravel(gain), 0) * telling) for gain in gains]
             found[name] = [" ".join(words.index[words > 0]) for words in tops]
     sizes = pd.Series(labels).groupby(labels).agg(cluster="first", rows="size")
     return beside(sizes, found)

@@ -38,6 +38,8 @@ def compare(first: Run, second: Run, *, on_test: bool) -> str:
     heading, rows = _on_test(runs, metrics) if on_test else _on_folds(runs, folds, metrics)
     names = (first.name, second.name)
     result = [heading, _table(rows, *names), "", _verdict(rows, *names)]
+    if not on_test:
+        notes += [note for pair in zip(runs, folds, strict=True) for note in _caution(*pair)]
     return "\n".join([*_changed_params(first, second), *result, *notes])
 
 
@@ -76,6 +78,17 @@ def _on_folds(
     rows += compare_folds(decided[0], decided[1], of_classes)
     heading = "In cross-validation, each run at its own evaluate.threshold:"
     return heading, sorted(rows, key=lambda row: metrics.index(row.metric))
+
+
+def _caution(run: Run, folds: pd.DataFrame) -> list[str]:
+    """The report quotes cv.corrected, which is most often the mean of these folds."""
+    corrected = run.document("metrics/tune.json")["cv"].get("corrected")
+    if corrected is None or np.isclose(corrected, folds["score"].mean(), rtol=1e-4, atol=0):
+        return []
+    return [
+        f"The report and cv.corrected give {run.name} a more cautious {rounded(corrected)}. They "
+        "allow for luck that these folds are too unsteady to show."
+    ]
 
 
 def _changed_params(first: Run, second: Run) -> list[str]:

@@ -65,5 +65,7 @@ def score_table(
         # A bootstrap cannot draw a mistake that did not happen, so with few of them it is too sure.
         if count and count * min(score, 1 - score) < 10:
             low, high = _wilson(score, count)
+        elif metric.name in counted and not count:  # the precision of a model that never says yes
+            low = high = np.nan
         rows.append((metric.name, score, low, high))
     return pd.DataFrame(rows, columns=["metric", "score", "low", "high"])

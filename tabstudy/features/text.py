@@ -76,6 +76,12 @@ class TextEncoder:
         words = pd.Series(np.ravel(weights), self.vectorizer.get_feature_names_out())
         return words.iloc[np.argsort(-words.abs().to_numpy(), kind="stable")[:TOP_WORDS]]
 
+    def is_telling(self) -> np.ndarray:
+        """False for words such as "the", which help a model but tell a reader nothing."""
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        return ~pd.Index(self.vectorizer.get_feature_names_out()).isin(ENGLISH_STOP_WORDS)
+
     def topics(self) -> pd.DataFrame:
         """The heaviest words of each LSA component, out of `terms` in all."""
         axes = np.empty((0, 0)) if self.axes is None else self.axes.T

@@ -94,6 +94,7 @@ def _number_drift(values: np.ndarray, low: float, high: float, size: float) -> s
         way = "larger" if ratio > 1 else "smaller"
         return f"is about {float(factor):,g} times {way} than in training. Have its units changed?"
     if outside > 0.5:
-        usual = f"{rounded(low)} to {rounded(high)}"
+        digits = next((at for at in range(3, 15) if rounded(low, at) != rounded(high, at)), 3) + 1
+        usual = f"{rounded(low, digits)} to {rounded(high, digits)}"
         return f"lies outside its usual {usual} in {outside:.0%} of rows."
     return None

@@ -66,6 +66,11 @@ def split_table(
     if target.exists and params.by == "stratified" and (copies := len(units) - units.max() - 1):
         found = counted(copies, "row")
         notes.append(f"Found {found} with the features of another. Copies stay on one side.")
+    if params.by == "group" and (share := np.bincount(units).max() / len(units)) > 0.5:
+        notes.append(
+            f"One group holds {share:.0%} of the rows, all on one side. If its value only means "
+            '"none", make it missing with a missing_codes step: such rows are split one by one.'
+        )
     if len(train) < FEWEST_TRAINING_ROWS:
         raise StudyError(
             f"Only {counted(len(train), 'row')} would train, and a study needs at least "

@@ -78,7 +78,9 @@ NOTES = pd.DataFrame(
     {
         "n": range(60),
         "notes": [
-            " | ".join(f"{code}. {' '.join(RNG.choice(TOPICS[code], 6))}" for code in (0, 1))
+            " | ".join(
+                f"{code}. {'the ' * code}{' '.join(RNG.choice(TOPICS[code], 6))}" for code in (0, 1)
+            )
             for _ in range(60)
         ],
     }

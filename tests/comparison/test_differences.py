@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.metrics import f1_score
 from sklearn.model_selection import KFold
 
@@ -75,17 +76,20 @@ def test_different_rows_are_not_paired():
     assert by_rows(0, shift=1) is None
 
 
-def test_the_run_with_the_lower_error_is_called_better():
-    def run(name, errors):
-        folds = pd.DataFrame({"rmse": errors, "task": "regression", "held_ratio": 0.2, "rows": "r"})
-        return SimpleNamespace(
-            name=name,
-            lock=Lock({}),
-            table=lambda _: folds,
-            document=lambda _: {"cv": {"metric": "rmse"}},
-        )
+def stored(name, scores, task, **cv):
+    """A run with these scores on its folds."""
+    folds = pd.DataFrame(scores).assign(task=task, held_ratio=0.2, rows="r")
+    return SimpleNamespace(
+        name=name,
+        lock=Lock({}),
+        table=lambda _: folds,
+        document=lambda _: {"cv": {"metric": "auto"} | cv},
+    )
 
-    runs = [run("rough", [5.0, 5.2, 5.1]), run("fine", [1.0, 1.1, 1.2])]
+
+def test_the_run_with_the_lower_error_is_called_better():
+    errors = {"rough": [5.0, 5.2, 5.1], "fine": [1.0, 1.1, 1.2]}
+    runs = [stored(name, {"rmse": found}, "regression") for name, found in errors.items()]
     for first, second in (runs, runs[::-1]):
         assert compare(first, second, on_test=False).endswith("fine is better, by RMSE.")
 
@@ -104,15 +108,16 @@ def test_a_folds_threshold_is_chosen_without_it():
 
 
 def test_the_verdict_points_to_decisions_that_differ_under_an_equal_ranking():
-    def run(name, recalls):
-        folds = pd.DataFrame({"roc_auc": [0.8, 0.9, 0.7], "recall": recalls})
-        return SimpleNamespace(
-            name=name,
-            lock=Lock({}),
-            table=lambda _: folds.assign(task="binary", held_ratio=0.2, rows="r"),
-            document=lambda _: {"cv": {"metric": "roc_auc"}},
-        )
-
-    shy, eager = run("shy", [0.4, 0.5, 0.4]), run("eager", [0.9, 0.9, 0.8])
+    shy, eager = (
+        stored(name, {"roc_auc": [0.8, 0.9, 0.7], "recall": recall}, "binary")
+        for name, recall in [("shy", 0.4), ("eager", 0.9)]
+    )
     assert compare(shy, shy, on_test=False).endswith("no difference, by ROC AUC.")
     assert compare(shy, eager, on_test=False).endswith("so choose by the other metrics.")
+
+
+@pytest.mark.parametrize(("corrected", "told"), [(2.0, False), (2.5, True)])
+def test_a_corrected_score_that_is_not_the_mean_of_the_folds_is_explained(corrected, told):
+    folds = pd.DataFrame({"score": [1.0, 2.0, 3.0], "rmse": [1.0, 2.0, 3.0]})
+    found = stored("shaky", folds, "regression", corrected=corrected)
+    assert ("give shaky a more cautious 2.5" in compare(found, found, on_test=False)) == told

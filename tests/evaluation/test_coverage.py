@@ -91,3 +91,11 @@ def test_a_threshold_rule_finds_the_best_of_all_cuts(params, merit):
     chosen = choose_threshold(y, scores, EvaluateParams(**params))
     best = max(merit(y == 1, scores >= cut) for cut in scores)
     assert merit(y == 1, scores > chosen) == pytest.approx(best)
+
+
+def test_the_precision_of_a_model_that_never_says_yes_has_no_interval():
+    y, never = np.arange(100) % 2, from_outputs(np.tile([0.9, 0.1], (100, 1)))
+    asked = [find_metric(name, "binary") for name in ("precision", "recall")]
+    found = intervals.score_table(asked, y, never, np.arange(100), 0).set_index("metric")
+    assert found.loc["precision", ["low", "high"]].isna().all()
+    assert found.loc["recall", "low"] == 0 < found.loc["recall", "high"]

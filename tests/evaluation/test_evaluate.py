@@ -91,4 +91,4 @@ def test_a_threshold_is_advised_only_for_two_classes(tmp_path, rare, advised):
     labels = np.resize(["a"] * 8 + rare, 300)
     project = Project.bare(tmp_path, customers()[["age", "noise"]].assign(y=labels), "y")
     page = project.stages().text("reports/report.html")
-    assert "It misses most rows" in page and ("A lower evaluate.threshold" in page) == advised
+    assert "It misses half or more" in page and ("A lower evaluate.threshold" in page) == advised

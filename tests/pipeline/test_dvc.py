@@ -76,8 +76,9 @@ def test_a_new_threshold_does_not_tune_again(project):
         "report",
     }
     assert project.metric("test.recall") > before
-    catches = f"above a probability of 0.1, and so catches {project.metric('test.recall'):.0%}"
-    assert catches in project.text("reports/report.html")
+    page = project.text("reports/report.html")
+    assert "above a probability of 0.1," in page
+    assert f"That catches {project.metric('test.recall'):.0%}" in page
     printed = project.run("tabstudy", "compare", "HEAD")
     assert re.search(r"^recall .* workspace is better$", printed, re.MULTILINE)
     assert re.search(r"^specificity .* HEAD is better$", printed, re.MULTILINE)

@@ -11,11 +11,12 @@ from sklearn.metrics import accuracy_score
 
 from tabstudy.core.errors import StudyError
 from tabstudy.evaluation.later import score_file
+from tabstudy.prediction.drift import Profile, drift_warnings
 from tabstudy.prediction.files import predict_file
 from tabstudy.prediction.loading import load_model
 from tabstudy.project.portfolio import default_tuning
 from tabstudy.reading import batches
-from tests.support import LINEAR, TO_MODEL, Project, customers
+from tests.support import LINEAR, TO_MODEL, TREE, Project, customers
 
 RAW = customers(400).assign(id=[f"{at:05}" for at in range(400)], status="closed")
 RAW.loc[::20, "noise"] = -9999
@@ -181,6 +182,12 @@ def test_data_unlike_the_training_data_gets_a_warning(model, change, warning):
     assert len(raised) == 1
 
 
+def test_a_narrow_usual_range_is_not_rounded_away():
+    profiles = {"when": Profile(0, 2017, (2016.52, 2017.38, 2017))}
+    (warning,) = drift_warnings(profiles, pd.DataFrame({"when": [2017.6] * 20}))
+    assert "its usual 2016.52 to 2017.38 in 100%" in warning
+
+
 def test_an_identifier_that_is_a_formula_is_written_as_text(project):
     RAW[:2].assign(id=["=1+1", "@x"]).to_csv(project.path / "new.csv", index=False)
     project.run("tabstudy", "predict", "new.csv", "--out", "out.csv")
@@ -195,8 +202,9 @@ def test_an_interval_goes_below_zero_only_if_the_target_does(tmp_path, shift, st
     Project.bare(tmp_path, table, "cost", LINEAR).stages(*TO_MODEL)
     lower, upper = load_model(tmp_path / "models/model.joblib").predict_interval(table).T
     assert (lower.min() == 0) if stops_at_zero else (lower.min() < 0)
-    held = table["cost"].between(lower, upper).mean()
-    assert held == pytest.approx(0.9, abs=0.04)
+    inside = table["cost"].between(lower, upper)
+    assert inside.mean() == pytest.approx(0.9, abs=0.04)
+    held = inside[Project(tmp_path).table("data/test.parquet").index].mean()
     printed = Project(tmp_path).run("tabstudy", "evaluate", "data/raw/table.csv")
     assert f"intervals hold {held:.0%}" in printed
 
@@ -257,6 +265,7 @@ def test_later_rows_that_name_no_group_are_resampled_one_by_one(tmp_path):
     settings = {"split": {"group": "shop"}, "features": {"exclude": "shop"}}
     Project.bare(tmp_path, table, "churn", **settings).stages(*TO_MODEL)
     model = joblib.load(tmp_path / "models/model.joblib")
+    table = customers(400, seed=1).assign(shop=table["shop"])
 
     def accuracy(shops):
         table.assign(shop=shops).to_csv(tmp_path / "later.csv", index=False)
@@ -269,6 +278,33 @@ def test_later_rows_that_name_no_group_are_resampled_one_by_one(tmp_path):
     right = model.predict(table) == table["churn"]
     by_outcome = accuracy(np.where(right, "a", "b") + (table.index % 5).astype(str))
     assert by_outcome["high"] - by_outcome["low"] > 3 * width
+
+
+def test_rows_that_the_model_learned_from_are_not_scored(tmp_path):
+    old, new = (
+        customers(200, seed).assign(
+            visits=range(200), day=pd.date_range("2024-01-01", periods=200)[::-1], paid=True
+        )
+        for seed in (0, 1)
+    )
+    new.loc[0, "visits"] = None  # the column is then saved as floats
+    project = Project.bare(tmp_path, old, "churn", TREE).stages(*TO_MODEL)
+    model = joblib.load(tmp_path / "models/model.joblib")
+    pd.concat([old, new]).to_csv(tmp_path / "later.csv", index=False)
+    found = score_file(model, tmp_path / "later.csv", None)
+    unseen = pd.concat([old.loc[project.table("data/test.parquet").index], new])
+    assert found.warnings == ["Left out 160 rows that the model learned from."]
+    scores = found.tables["All rows (240 rows)"].set_index("metric")["score"]
+    assert scores["accuracy"] == accuracy_score(unseen["churn"], model.predict(unseen))
+
+
+def test_new_rows_that_equal_training_rows_by_chance_are_scored(tmp_path):
+    old, new = (customers(300, seed)[["age", "plan", "churn"]].round() for seed in (0, 1))
+    Project.bare(tmp_path, old, "churn").stages(*TO_MODEL)
+    new.to_csv(tmp_path / "later.csv", index=False)
+    found = score_file(joblib.load(tmp_path / "models/model.joblib"), tmp_path / "later.csv", None)
+    assert len(new.merge(old.drop_duplicates())) > 100
+    assert list(found.tables) == ["All rows (300 rows)"]
 
 
 def test_a_feature_derived_from_the_target_is_refused(tmp_path):

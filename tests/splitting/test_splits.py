@@ -72,6 +72,15 @@ def test_groups_that_share_copies_still_split_and_leak_none_to_the_test(shared):
             assert not set(split.train[name]) & set(split.test[name])
 
 
+def test_a_placeholder_for_no_group_is_named_and_its_remedy_works():
+    frame = table(0, 400)
+    frame.loc[100:, "unit"] = -1
+    split = split_table(frame, TARGET, SplitParams(group=["unit"]), 0)
+    assert "One group holds 75% of the rows" in split.notes[-1]
+    split = split_table(frame.replace(-1, np.nan), TARGET, SplitParams(group=["unit"]), 0)
+    assert len(split.notes) == 1 and len(split.test) == pytest.approx(80, abs=15)
+
+
 def test_subjects_who_all_meet_the_same_conditions_lose_no_rows():
     frame = table(0, 400).assign(unit=np.arange(400) // 40)[["unit", "y"]]
     frame[["x", "z"]] = np.tile(np.random.default_rng(0).normal(size=(40, 2)), (10, 1))
