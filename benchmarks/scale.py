@@ -18,7 +18,7 @@ TABLES = dict.fromkeys(["small", "large", "wide", "text"], True)
 TABLES |= dict.fromkeys(["medium", "levels", "classes"], False)
 COMMANDS = {
     "tabstudy predict": ["../table.csv", "--out", "../ours.csv"],
-    "tabstudy evaluate": ["../table.csv"],
+    "tabstudy evaluate": ["../later.csv"],
     "tabstudy compare": ["HEAD"],
 }
 
@@ -30,7 +30,8 @@ class Result(NamedTuple):
 
 
 def study(name: str, folder: Path) -> Result:
-    run(ROOT, sys.executable, "-m", "benchmarks.tables", name, folder / "table.csv")
+    files = [folder / "table.csv", folder / "later.csv"]
+    run(ROOT, sys.executable, "-m", "benchmarks.tables", name, *files)
     init = ["tabstudy", "init", "study", "--data", "table.csv", "--target", "y"]
     ours, project = {"tabstudy init": measure(folder, *init)}, folder / "study"
     for stage in STAGES:

@@ -1,4 +1,7 @@
-"""Seeded tables of the shapes that strain a study: `python -m benchmarks.tables NAME FILE`."""
+"""Seeded tables of the shapes that strain a study.
+
+python -m benchmarks.tables NAME FILE [LATER_FILE]
+"""
 
 import sys
 from collections.abc import Callable
@@ -75,4 +78,9 @@ TABLES: dict[str, Callable[[], pd.DataFrame]] = {
 }
 
 if __name__ == "__main__":
-    TABLES[sys.argv[1]]().to_csv(sys.argv[2], index=False)
+    made = TABLES[sys.argv[1]]()
+    made.to_csv(sys.argv[2], index=False)
+    for later in sys.argv[3:]:
+        # Each row gets another label, since `tabstudy evaluate` leaves out the rows that trained.
+        codes, labels = pd.factorize(made["y"])
+        made.assign(y=labels[codes - 1]).to_csv(later, index=False)

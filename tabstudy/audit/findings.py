@@ -1,7 +1,11 @@
 """One thing that the audit found about one column."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from tabstudy.core.text import listing
 
 Trouble = Literal["leak", "identifier", "constant", "entity", "group", "time", "missing code"]
 # For each trouble that can stay open: the param that deals with it, and the advice.
@@ -18,9 +22,17 @@ REMEDIES: dict[str, tuple[str, str]] = {
 }
 
 
-def advice(trouble: str) -> str:
-    key, sentence = REMEDIES[trouble]
-    return sentence.format(key)
+def with_advice(doubts: Iterable[Sequence[str]]) -> list[str]:
+    """Each doubt is a column, a reason and a trouble. Columns that are alike share a line."""
+    alike = defaultdict(list)
+    for column, reason, trouble in doubts:
+        alike[reason, trouble].append(column)
+    lines = []
+    for (reason, trouble), (first, *others) in alike.items():
+        key, advice = REMEDIES[trouble]
+        same = f" The same goes for {listing(others, 4)}." if others else ""
+        lines.append(f"{first!r} {reason}. {advice.format(key)}{same}")
+    return lines
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tabstudy.cleaning.history import History
-from tabstudy.cleaning.labels import describe_classes, is_classification, rare_classes
+from tabstudy.cleaning.labels import MOST_RARE, describe_classes, is_classification, rare_classes
 from tabstudy.cleaning.params import Step, TargetParams
 from tabstudy.cleaning.replay import plan_replay
 from tabstudy.cleaning.steps import BaseStep, ColumnStep, Condition, Derive, RowStep, Unlabelled
@@ -30,7 +30,7 @@ class Cleaned:
     ledger: pd.DataFrame
     removed: pd.DataFrame
     unlabelled: pd.DataFrame
-    # Steps that ran, but may not have done what was meant.
+    # What may not be as the user meant it.
     doubts: list[str]
 
 
@@ -42,6 +42,7 @@ class _Ledger:
         self.entries: list[tuple[str, int, int, str]] = []
         self.removed = [raw[:0].assign(removed_by="")]
         self.unlabelled = [raw[:0]]
+        self.doubts: list[str] = []
 
     def record(
         self, step: str, keep: pd.Series | None, why: str, *, unlabelled: bool = False
@@ -65,7 +66,7 @@ class _Ledger:
 
 
 def clean(raw: pd.DataFrame, steps: Sequence[Step], params: TargetParams, source: str) -> Cleaned:
-    ledger, fitted, doubts = _Ledger(raw), [], list[str]()
+    ledger, fitted = _Ledger(raw), []
     for position, step in enumerate(steps):
         key = f"clean.steps.{position}"
         try:
@@ -74,7 +75,7 @@ def clean(raw: pd.DataFrame, steps: Sequence[Step], params: TargetParams, source
             fitted.append(_apply(step, ledger, params.column or "", slips))
         except StudyError as error:
             raise params_error(key, str(error).removeprefix("params.yaml: ")) from error
-        doubts += [f"{key} ({step.step}): {slip}" for slip in slips]
+        ledger.doubts += [f"{key} ({step.step}): {slip}" for slip in slips]
     target = Target("", "none", [])
     if params.column is not None:
         require_columns("target.column", [params.column], ledger.table.columns, source)
@@ -87,7 +88,7 @@ def clean(raw: pd.DataFrame, steps: Sequence[Step], params: TargetParams, source
         pd.DataFrame(ledger.entries, columns=["step", "rows_before", "rows_after", "why"]),
         pd.concat(ledger.removed).sort_index(kind="stable"),
         pd.concat(ledger.unlabelled).sort_index(kind="stable"),
-        doubts,
+        ledger.doubts,
     )
 
 
@@ -154,6 +155,11 @@ def _settle_target(ledger: _Ledger, params: TargetParams, column: str) -> Target
     if rare := rare_classes(labels, column):
         why = f"Too few rows to learn and test {listing(rare)}."
         ledger.record("drop classes of one or two rows", ~labels.isin(rare), why)
+        if (share := labels.isin(rare).mean()) > MOST_RARE:
+            ledger.doubts.append(
+                f"{share:.0%} of the rows are in classes too small to learn, and no score counts "
+                "them. A recode step can join those classes."
+            )
     return describe_classes(ledger.table[column], params)
 
 

@@ -13,6 +13,8 @@ from tabstudy.core.text import counted
 MOST_NUMBERED_CLASSES, MOST_CLASSES = 10, 2000
 # One row to test and two to train, so that every fold's model has seen the class.
 FEWEST_IN_CLASS = 3
+# The share of rows in smaller classes that can go without a doubt.
+MOST_RARE = 0.05
 NEW_TARGET = "If you changed target.column, run `tabstudy init` with a new folder instead."
 AFFIRMATIVE = {"yes", "y", "true", "t", "1", "positive", "pos"}
 
@@ -43,10 +45,12 @@ def rare_classes(labels: pd.Series, column: str) -> list[Any]:
     counts = labels.astype(object).value_counts()
     rare = counts[counts < FEWEST_IN_CLASS]
     is_number = kind_of(labels) == "number"
-    measured = is_number and len(rare) > MOST_NUMBERED_CLASSES and not is_whole(labels)
+    scattered = not is_whole(labels) or rare.sum() > MOST_RARE * len(labels)
+    measured = is_number and len(rare) > MOST_NUMBERED_CLASSES and scattered
     if measured or len(counts) - len(rare) < 2 or 2 * rare.sum() > len(labels):
         remedy = (
-            "If it is a quantity, set target.task to regression."
+            "If it is a quantity, set target.task to regression. If these are codes, list it in "
+            f"ingest.categories. {NEW_TARGET}"
             if is_number and len(counts) > 2
             else "Choose another column, gather more rows, or join classes with a recode step."
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 from tabstudy.core.errors import StudyError
 
 REQUIREMENTS_FILE = Path("requirements.txt")
-PIN_LINE = re.compile(r"^tabstudy\s*(?:==|@).*$", re.MULTILINE)
+PIN_LINE = re.compile(r"^tabstudy\s*(?:==|@)\s*\S+", re.MULTILINE)
 
 
 def installed_pin() -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tabstudy.core.errors import StudyError
+from tabstudy.core.text import listing
 
 
 def project_root(remedy: str = "") -> Path:
@@ -11,5 +12,5 @@ def project_root(remedy: str = "") -> Path:
         if (folder / "dvc.yaml").exists():
             return folder
     below = sorted(path.parent.name for path in Path().glob("*/dvc.yaml"))
-    such = f", such as {below[0]!r}" if below else ""
+    such = f", such as {listing(below, 6)}" if below else ""
     raise StudyError(f"This folder is not in a study. Go to the study's folder{such}{remedy}.")

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from tabstudy.audit.audit import audit, in_force
-from tabstudy.audit.findings import REMEDIES, Finding, advice
+from tabstudy.audit.findings import REMEDIES, Finding, with_advice
 from tabstudy.cleaning.clean import Cleaned, clean
 from tabstudy.cleaning.labels import FEWEST_IN_CLASS
 from tabstudy.cleaning.params import CleanParams, TargetParams
@@ -169,6 +169,7 @@ def _decide_columns(plan: Plan, findings: list[Finding], columns: list[str]) -> 
         plan.decide("split.group", [entity.column], f"{entity}.")
         plan.decided.append(f"Rows with the same {entity.column!r} stay on one side (split.group).")
     kept = [name for name in columns if name not in sure]
-    for found in in_force(findings, kept, plan.params["target"]["column"], method):
-        plan.doubts.append(f"{found}. {advice(found.trouble)}")
+    doubts = in_force(findings, kept, plan.params["target"]["column"], method)
+    plan.doubts += with_advice((found.column, found.reason, found.trouble) for found in doubts)
+    for found in doubts:
         plan.reasons[REMEDIES[found.trouble][0]].append(f"not acted on, but check: {found}.")

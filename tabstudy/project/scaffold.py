@@ -72,7 +72,9 @@ def pinned_requirements() -> dict[str, str]:
             ):
                 waiting.append(needed)
     del lines["tabstudy"]
-    return {"tabstudy": installed_pin()} | dict(sorted(lines.items()))
+    pin = installed_pin()
+    note = "" if " @ " in pin else "  # not on PyPI: first install it from a clone or a wheel"
+    return {"tabstudy": pin + note} | dict(sorted(lines.items()))
 
 
 def write_files(files: Mapping[str, str]) -> None:

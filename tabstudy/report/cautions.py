@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import sqrt
 
-from tabstudy.audit.findings import advice
+from tabstudy.audit.findings import with_advice
 from tabstudy.columns.target import Target
 from tabstudy.core.params import parse_section
 from tabstudy.core.text import counted, listing, rounded
@@ -26,10 +26,7 @@ def cautions(outputs: Outputs, target: Target) -> list[str]:
 def _audit_doubts(outputs: Outputs) -> list[str]:
     audit = outputs.tables["audit/findings"]
     audit = audit[(audit["in_force"] == "True") & (audit["trouble"] != "constant")]
-    doubts = [
-        f"{row['column']!r} {row['reason']}. {advice(row['trouble'])}"
-        for row in audit.to_dict("records")
-    ]
+    doubts = with_advice(audit[["column", "reason", "trouble"]].to_numpy().tolist())
     if len(doubts) > MOST_DOUBTS:
         doubts[MOST_DOUBTS:] = [f"The audit has {len(doubts) - MOST_DOUBTS} more such findings."]
     if (audit["sure"] == "False").any():
@@ -75,10 +72,13 @@ def _test_size(outputs: Outputs, _: Target) -> Iterator[str]:
 
 def _missed_classes(outputs: Outputs, target: Target) -> Iterator[str]:
     rows = outputs.tables["evaluate/classes"].to_dict("records") if target.classes else []
-    if missed := [row["class"] for row in rows if float(row["recall"] or 1) <= 0.5]:
-        lowerable = target.task == "binary" and missed == target.names[1:]
-        remedy = " A lower evaluate.threshold catches more." if lowerable else ""
-        yield f"It misses half or more of the rows of {listing(missed, 5)}.{remedy}"
+    recalls = {row["class"]: float(row["recall"] or 1) for row in rows}
+    if missed := [name for name, recall in recalls.items() if recall <= 0.5]:
+        share = "half or more" if any(recalls[name] for name in missed) else "all"
+        way = "lower" if missed == target.names[1:] else "higher"
+        movable = target.task == "binary" and len(missed) == 1
+        remedy = f" A {way} evaluate.threshold catches more." if movable else ""
+        yield f"It misses {share} of the rows of {listing(missed, 5)}.{remedy}"
 
 
 def _coverage(outputs: Outputs, _: Target) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Hold out the test rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -51,7 +51,7 @@ def split_table(
     elif params.by == "time":
         train, test = _newest_last(units, params.test_size)
     else:
-        labels = target.encode(table) if target.classes and params.by != "plain" else None
+        labels = _strata(table, target) if target.classes and params.by != "plain" else None
         train, test = draw_holdout(units, labels, params.test_size, seed)
     if loose_copies is not None:
         copying = np.isin(loose_copies[train], loose_copies[test])
@@ -99,6 +99,11 @@ def describe_sides(split: Split, target: Target) -> pd.DataFrame:
         mean = {"target mean": y.mean()} if target.task == "regression" else {}
         rows.append({"side": side, "rows": len(y)} | shares | mean)
     return pd.DataFrame(rows)
+
+
+def _strata(table: pd.DataFrame, target: Target) -> np.ndarray:
+    """Numbered in the labels' own order, so that choosing the positive class moves no row."""
+    return replace(target, classes=sorted(target.classes)).encode(table)
 
 
 def _fixed(

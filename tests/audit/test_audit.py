@@ -4,6 +4,7 @@ import pytest
 from sklearn import datasets
 
 from tabstudy.audit.audit import audit
+from tabstudy.audit.findings import with_advice
 from tabstudy.columns.target import Target
 from tabstudy.core.errors import StudyError
 from tests.support import DATA, Project, customers, needs_data, read
@@ -215,3 +216,10 @@ def test_a_time_is_doubted_only_if_the_target_changes_with_it(name, column, doub
     rising = steady.assign(spend=steady["spend"] + MONTHS)
     assert found_in(steady, "spend", sure=False) == {}
     assert found_in(rising, "spend", sure=False) == ({name: "time"} if doubted else {})
+
+
+def test_columns_with_the_same_doubt_share_a_line():
+    doubts = [("a", "recurs", "entity"), ("day", "rises", "time"), ("b", "recurs", "entity")]
+    first, second = with_advice(doubts)
+    assert first.startswith("'a' recurs. If ") and first.endswith("The same goes for 'b'.")
+    assert second.startswith("'day' rises. If ") and "same" not in second

@@ -94,6 +94,10 @@ def test_a_quantity_that_is_taken_for_classes_names_the_task():
     hours = pd.DataFrame({"y": np.r_[np.arange(300) % 20, np.arange(20) + 0.5]})
     with pytest.raises(StudyError, match=r"set target\.task to regression"):
         cleaned([], hours, task="classification")
+    prices = pd.DataFrame({"y": np.r_[np.arange(300) % 20, np.arange(50, 90)] * 500})
+    with pytest.raises(StudyError, match=r"set target\.task to regression.*ingest\.categories"):
+        cleaned([], prices, task="classification")
+    assert len(cleaned([], prices.astype("str").astype("category")).target.classes) == 20
 
 
 def test_the_steps_run_in_order_and_the_ledger_counts_them():
@@ -198,6 +202,8 @@ def test_classes_of_one_or_two_rows_are_set_aside_with_a_note():
     assert found.target.classes == ["a", "b"]
     assert found.removed["y"].tolist() == ["c", "d", "d"]
     assert "'c', 'd'" in found.ledger["why"].iloc[-1]
+    assert found.doubts[0].startswith("23% of the rows are in classes too small")
+    assert not labelled(["a"] * 50 + ["b"] * 50 + ["c"]).doubts
 
 
 @pytest.mark.parametrize(

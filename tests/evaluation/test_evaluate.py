@@ -1,3 +1,5 @@
+import re
+
 import joblib
 import numpy as np
 import pytest
@@ -86,9 +88,13 @@ def test_a_regression_is_told_from_guessing_by_its_share_of_the_variance(tmp_pat
     assert "not clearly better" not in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(("rare", "advised"), [(["b"], True), (["b", "c"], False)])
-def test_a_threshold_is_advised_only_for_two_classes(tmp_path, rare, advised):
+@pytest.mark.parametrize(
+    ("rare", "positive", "ways"),
+    [(["b"], "b", ["lower"]), (["b"], "a", ["higher"]), (["b", "c"], None, [])],
+)
+def test_a_threshold_is_advised_only_for_two_classes(tmp_path, rare, positive, ways):
     labels = np.resize(["a"] * 8 + rare, 300)
     project = Project.bare(tmp_path, customers()[["age", "noise"]].assign(y=labels), "y")
-    page = project.stages().text("reports/report.html")
-    assert "It misses half or more" in page and ("A lower evaluate.threshold" in page) == advised
+    page = project.set({"target.positive": positive}).stages().text("reports/report.html")
+    assert "It misses all of the rows of &#39;b" in page
+    assert re.findall(r"A (\w+) evaluate\.threshold", page) == ways

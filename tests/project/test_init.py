@@ -55,7 +55,9 @@ def test_the_project_is_committed_with_its_data_in_dvc_and_no_library_deps(made)
     tracked = project.run("git", "ls-files").splitlines()
     assert "data/raw/my table.csv.dvc" in tracked and "data/raw/my table.csv" not in tracked
     assert "tabstudy/" not in project.text("dvc.yaml")
-    assert re.match(r"tabstudy==\S+\n(.*\n)*scikit-learn==", project.text("requirements.txt"))
+    assert re.match(
+        r"tabstudy==\S+  # not on PyPI.*\n(.*\n)*scikit-learn==", project.text("requirements.txt")
+    )
 
 
 @pytest.mark.parametrize(("rarest", "task"), [(1, "regression"), (3, "classification")])

@@ -53,6 +53,17 @@ def test_without_copies_the_split_and_folds_are_scikit_learns(method):
 
 
 @given(seeds)
+def test_the_choice_of_the_positive_class_moves_no_row(seed):
+    def held_out(classes):
+        target = Target("y", "binary", classes)
+        split = split_table(table(seed), target, SplitParams(), seed)
+        folds = Units.from_table(split.train_units).folds(target.encode(split.train), 4, 1, seed)
+        return [list(split.test.index), *(list(split.train.index[fold.valid]) for fold in folds)]
+
+    assert held_out([0, 1]) == held_out([1, 0])
+
+
+@given(seeds)
 def test_a_group_never_lies_on_both_sides(seed):
     for train, held in sides(table(seed), seed, group=["unit"]):
         assert len(held) and not set(train["unit"]) & set(held["unit"])
