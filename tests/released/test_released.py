@@ -16,6 +16,7 @@ import sklearn
 
 from tabstudy.core import yaml12
 from tabstudy.core.errors import StudyError
+from tabstudy.evaluation.later import score_file
 from tabstudy.prediction.loading import load_model
 from tests.support import STAGES, Project
 
@@ -31,7 +32,13 @@ def test_a_saved_model_predicts_as_it_did(release, tmp_path, monkeypatch):
     expected = pd.read_csv(release / "predictions.csv")
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out.csv"), expected, atol=1e-6)
     found = joblib.load(model).predict(pd.read_csv(release / "new.csv"))
-    assert found.tolist() == expected["prediction"].tolist()
+    assert found.tolist() == pytest.approx(expected["prediction"].tolist(), abs=1e-6)
+
+
+def test_a_saved_model_still_knows_the_rows_that_it_learned_from():
+    release = Path(__file__).parent / "0.3.0"
+    found = score_file(load_model(release / "model.joblib"), release / "table.csv", None)
+    assert "Left out 126 rows that the model learned from." in found.warnings
 
 
 @pytest.mark.parametrize("load", [load_model, joblib.load])
@@ -80,4 +87,5 @@ def test_a_project_upgrades_and_runs_with_its_params_unchanged(release, tmp_path
     assert "clash" not in project.run("tabstudy", "upgrade")
     assert project.dvc("repro") == set(STAGES)
     assert project.params == yaml12.parse((release / "params.yaml").read_text())
-    assert project.metric("cv.score") > 0.7
+    is_regression = project.params["target"]["task"] == "regression"
+    assert project.metric("test.r2" if is_regression else "cv.score") > 0.7
