@@ -46,7 +46,12 @@ def misspellings(sought: Sought, table: pd.DataFrame) -> Iterator[str]:
     One is if a value much like it is there, or if nothing in its list is.
     """
     names, values = sought
-    absent = [v for v in values if not any(is_among(table[name], [v]).any() for name in names)]
+    found = [
+        table[name][matches].drop_duplicates()
+        for name in names
+        if (matches := is_among(table[name], values)).any()
+    ]
+    absent = [v for v in values if not any(is_among(cells, [v]).any() for cells in found)]
     if not absent:
         return
     levels = [

@@ -35,10 +35,12 @@ def test_a_saved_model_predicts_as_it_did(release, tmp_path, monkeypatch):
     assert found.tolist() == pytest.approx(expected["prediction"].tolist(), abs=1e-6)
 
 
-def test_a_saved_model_still_knows_the_rows_that_it_learned_from():
-    release = Path(__file__).parent / "0.3.0"
-    found = score_file(load_model(release / "model.joblib"), release / "table.csv", None)
-    assert "Left out 126 rows that the model learned from." in found.warnings
+@releases
+def test_a_saved_model_scores_a_file_and_knows_its_own_rows_if_it_ever_did(release):
+    model = load_model(release / "model.joblib")
+    found = score_file(model, release / "table.csv", None)
+    known = any("that the model learned from" in warning for warning in found.warnings)
+    assert found.tables and known == (model.format_version > 1)
 
 
 @pytest.mark.parametrize("load", [load_model, joblib.load])
