@@ -15,6 +15,7 @@ from tabstudy.core.errors import first_line
 from tabstudy.fitting.problem import Candidate, Matrices, Problem
 from tabstudy.fitting.shortcuts import find_shortcut
 from tabstudy.learners.base import RoundLearner
+from tabstudy.scoring.formulas import log_loss
 from tabstudy.scoring.predictions import Prediction, from_outputs, over_all_classes, predict
 
 # A fold, and groups of candidates to fit on it.
@@ -30,6 +31,8 @@ class FoldFit:
 
     predictions: dict[int, Prediction] = field(default_factory=dict)
     scores: dict[int, float] = field(default_factory=dict)
+    # How far log loss is below that of guessing, where the metric itself would not show it.
+    gains: dict[int, float] = field(default_factory=dict)
     # The preprocessor and the estimator stay pickled, so that a fit made here, in a worker or
     # in an earlier run comes back the same way and saves to the same bytes.
     pickled: bytes | None = None
@@ -115,4 +118,9 @@ def _scored(problem: Problem, data: Matrices, predictions: dict[int, Prediction]
     if not all(np.isfinite(found.outputs).all() for found in predictions.values()):
         raise ValueError("Some predictions are not finite.")
     scores = {at: problem.metric(data.valid_y, found) for at, found in predictions.items()}
-    return FoldFit(predictions, scores)
+    if len(predictions) < 2 or not data.classes or problem.metric.name == "log_loss":
+        return FoldFit(predictions, scores)
+    shares = np.bincount(data.y, minlength=data.classes) / len(data.y)
+    guessed = log_loss(data.valid_y, from_outputs(np.tile(shares, (len(data.valid_y), 1))))
+    gains = {at: guessed - log_loss(data.valid_y, found) for at, found in predictions.items()}
+    return FoldFit(predictions, scores, gains)

@@ -10,6 +10,9 @@ from tabstudy.fitting.fitter import Fits
 from tabstudy.fitting.problem import Candidate
 from tabstudy.scoring.predictions import Prediction
 
+# A round is timid until it has this share of its candidate's best gain in log loss.
+LEAST_GAIN = 0.95
+
 
 @dataclass(eq=False)
 class Trial:
@@ -22,6 +25,10 @@ class Trial:
     def prediction(self, fold: int) -> Prediction:
         fit = self.fits[fold]
         return fit.predictions[fit.reached(self.rounds)]
+
+    def gain(self, folds: Iterable[int]) -> float:
+        fits = [self.fits[fold] for fold in folds if fold in self.fits]
+        return sum(fit.gains.get(fit.reached(self.rounds), 0) for fit in fits)
 
 
 def failure(fits: dict[int, FoldFit]) -> str:
@@ -54,11 +61,26 @@ def merits(trials: Sequence[Trial], folds: Iterable[int], sign: int) -> np.ndarr
     return np.where(defined.any(axis=1), means.astype(np.float32), -np.inf)
 
 
+def _confident(trials: Sequence[Trial], folds: Sequence[int]) -> list[Trial]:
+    """An early round can rank rows well while all its probabilities are near the base rate."""
+    gains = {trial: trial.gain(folds) for trial in trials if trial.rounds}
+    peaks: dict[Candidate, Trial] = {}
+    for trial in sorted(gains, key=lambda trial: -gains[trial]):
+        peaks.setdefault(trial.candidate, trial)
+
+    def is_timid(trial: Trial) -> bool:
+        peak = peaks[trial.candidate]
+        return trial.rounds < peak.rounds and max(gains[trial], 0) < LEAST_GAIN * gains[peak]
+
+    return [trial for trial in trials if not (trial.rounds and is_timid(trial))]
+
+
 def best_trials(
-    trials: Sequence[Trial], folds: Iterable[int], sign: int, by: str = "model"
+    trials: Sequence[Trial], folds: Sequence[int], sign: int, by: str = "model"
 ) -> list[Trial]:
     """The best trial of each model, or of each candidate; best first. The earlier wins a tie."""
     best: dict[object, Trial] = {}
+    trials = _confident(trials, folds)
     for at in np.argsort(-merits(trials, folds, sign), kind="stable") if trials else ():
         candidate = trials[at].candidate
         best.setdefault(candidate.model if by == "model" else candidate, trials[at])

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import make_classification, make_friedman1
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -216,3 +217,14 @@ def test_on_noise_the_default_portfolio_is_at_chance():
     score, corrected, error = on_noise(60, 200, **default_tuning(classes=True))
     assert score > 0.53
     assert abs(corrected - 0.5) < 2.5 * error < 0.025
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_model_that_is_tuned_by_auc_still_gives_sound_probabilities(seed):
+    """With one telling column every penalty ranks alike, so AUC alone cannot choose."""
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([rng.random(800) < 0.15, rng.normal(size=(800, 3))])
+    y = 1 * (rng.random(800) < np.where(X[:, 0], 0.75, 0.05))
+    found = tuned(X, y, {"linear": {"estimator": "tabstudy.learners.linear.LinearClassifier"}})
+    chance = found.tuned.winner.predict(pd.DataFrame(X).rename(columns=str)).proba[:, 1]
+    assert chance[X[:, 0] == 1].mean() == pytest.approx(y[X[:, 0] == 1].mean(), abs=0.15)
