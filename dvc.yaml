@@ -155,6 +155,8 @@ stages:
       - tabstudy/core/text.py
       - tabstudy/core/workers.py
       - tabstudy/core/yaml12.py
+      - tabstudy/reading/params.py
+      - tabstudy/reading/schema.py
       - tabstudy/splitting/holdout.py
       - tabstudy/splitting/params.py
       - tabstudy/splitting/units.py

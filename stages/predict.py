@@ -6,6 +6,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core.files import read_json, write_csv
 from tabstudy.core.params import load_params
 from tabstudy.core.stage import nothing_to_do, run_stage
+from tabstudy.core.text import counted
 from tabstudy.figures.canvas import save_figures
 from tabstudy.figures.predict import prediction_figures
 from tabstudy.objects.pickling import load_object
@@ -26,9 +27,8 @@ def main() -> None:
     write_csv("reports/predict/warnings.csv", pd.DataFrame({"warning": warnings}))
     save_figures("plots/predict", prediction_figures(pairs))
     if len(predictions):
-        print(
-            f"Predicted {len(predictions):,} rows into data/predictions.csv.", *warnings, sep="\n"
-        )
+        rows = counted(len(predictions), "row")
+        print(f"Predicted {rows} into data/predictions.csv.", *warnings, sep="\n")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from tabstudy.columns.target import Target
 from tabstudy.core.files import read_json, write_csv, write_json, write_parquet
 from tabstudy.core.params import load_params, load_seed
 from tabstudy.core.stage import run_stage
+from tabstudy.reading.schema import Schema
 from tabstudy.splitting.holdout import describe_sides, split_table
 from tabstudy.splitting.params import SplitParams
 
@@ -13,11 +14,10 @@ from tabstudy.splitting.params import SplitParams
 def main() -> None:
     params = load_params(SplitParams)
     target = Target(**read_json("data/target.json"))
-    test_from = read_json("data/schema.json").get("test_from")
+    schema = Schema(**read_json("data/schema.json"))
+    table = pd.read_parquet("data/clean.parquet")
 
-    split = split_table(
-        pd.read_parquet("data/clean.parquet"), target, params, load_seed(), test_from
-    )
+    split = split_table(table, target, params, load_seed(), schema.test_from, schema.names)
 
     write_parquet("data/train.parquet", split.train)
     write_parquet("data/test.parquet", split.test)

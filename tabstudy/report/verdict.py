@@ -13,7 +13,7 @@ from tabstudy.splitting.params import SplitParams
 MEANINGS = {
     "roc_auc": "the chance that a random case of a class is ranked above a random other case",
     "log_loss": "how far its probabilities fall from the truth; lower is better",
-    "rmse": "the size of a typical error, in the target's units",
+    "rmse": "the size of an error in the target's units, with large errors counting most",
     "mae": "the mean size of an error, in the target's units",
     "accuracy": "the share of rows that it gets right",
 }
@@ -77,6 +77,8 @@ def _in_practice(outputs: Outputs, target: Target) -> list[str]:
             f"It says {target.names[1]!r} above a probability of {test.get('threshold', 0.5):.3g}"
             f"{right}. That catches {test['recall']:.0%} of the {target.names[1]!r} rows."
         )
+    if "mae" in test and outputs.main_metric != "mae":
+        sentences.append(f"On average it is off by {rounded(test['mae'])}.")
     if "coverage" in test:
         sentences.append(
             f"Its prediction intervals hold {test['coverage']:.0%} of the true values."
@@ -101,5 +103,6 @@ def closing_lines(outputs: Outputs, target: Target) -> list[str]:
     """For the terminal."""
     return [
         *result(outputs, target),
+        *background(outputs, target)[-1:],
         *(f"Beware: {text}" for text in cautions(outputs, target)),
     ]

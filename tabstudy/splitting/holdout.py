@@ -1,5 +1,6 @@
 """Hold out the test rows."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from tabstudy.columns.target import Target
-from tabstudy.core.errors import StudyError, params_error
+from tabstudy.core.errors import StudyError, params_error, require_columns
 from tabstudy.core.text import counted
 from tabstudy.splitting.params import SplitParams
 from tabstudy.splitting.units import find_copies, find_units
@@ -34,18 +35,26 @@ def split_table(
     params: SplitParams,
     seed: int,
     test_from: int | None = None,
+    sources: Collection[str] = (),
 ) -> Split:
-    """Rows from the source position `test_from` on, if it is given, are a fixed test set."""
+    """Rows from the source position `test_from` on, if it is given, are a fixed test set.
+
+    `sources` are the source's columns. One that is made from them would make equal rows look less
+    likely than they are, and so like copies.
+    """
     if target.history_time and (params.by, params.time) != ("time", target.history_time):
         raise params_error(
             "split.time",
             f"a history step looks back on the target, so set this to {target.history_time!r} and "
             "split.method to time. Otherwise test rows' labels would be in training features.",
         )
-    units, loose_copies = find_units(table, target.column, params)
+    followed = {"group": params.group, "time": [str(params.time)]}.get(params.by, [])
+    require_columns(f"split.{params.by}", followed, table.columns)
+    original = table.loc[:, table.columns.isin([*(sources or table), target.column, *followed])]
+    units, loose_copies = find_units(original, target.column, params)
     notes = []
     if test_from is not None and target.exists:
-        train, test = _fixed(table, target, params, units, test_from)
+        train, test = _fixed(original, target, params, units, test_from)
     elif params.test_size == 0 or not target.exists:
         train, test = np.arange(len(table)), np.arange(0)
     elif params.by == "time":

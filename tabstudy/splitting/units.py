@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from tabstudy.columns.kinds import as_floats, is_whole, kind_of
-from tabstudy.core.errors import params_error, require_columns
+from tabstudy.core.errors import params_error
 from tabstudy.core.text import counted
 from tabstudy.splitting.params import SplitParams
 
@@ -41,7 +41,6 @@ def group_numbers(table: pd.DataFrame, names: list[str]) -> np.ndarray:
 
 def _groups(table: pd.DataFrame, target: str, names: list[str]) -> Found:
     """Groups that share copies are joined, unless that chains most of the table into one unit."""
-    require_columns("split.group", names, table.columns)
     groups = group_numbers(table, names)
     copies = find_copies(table.drop(columns=names), target)
     joined = _joined(groups, copies)
@@ -50,7 +49,6 @@ def _groups(table: pd.DataFrame, target: str, names: list[str]) -> Found:
 
 
 def _moments(table: pd.DataFrame, name: str) -> np.ndarray:
-    require_columns("split.time", [name], table.columns)
     if kind_of(table[name]) not in ("date", "number"):
         raise params_error("split.time", f"{name!r} holds no dates. List it in ingest.dates.")
     if missing := table[name].isna().sum():

@@ -10,6 +10,7 @@ from tabstudy.splitting.folds import Units
 from tabstudy.splitting.holdout import split_table
 from tabstudy.splitting.params import SplitParams
 from tabstudy.splitting.units import find_copies
+from tests.support import Project
 
 TARGET = Target("y", "binary", [0, 1])
 seeds = st.integers(0, 10_000)
@@ -146,3 +147,17 @@ def test_a_small_class_lowers_the_number_of_folds():
     labels = np.array([0] * 30 + [1] * 3)
     folds = Units(np.arange(33)).folds(labels, 10, 1, 0)
     assert [labels[fold.valid].sum() for fold in folds] == [1, 1, 1]
+
+
+def test_a_derived_column_moves_no_row(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers([18, 40, 4], size=(1500, 3)), columns=["a", "b", "c"])
+    project = Project.bare(tmp_path, frame.assign(y=rng.normal(size=1500)), "y")
+    square = {"step": "derive", "name": "square", "expression": "b * b"}
+    before, after = (
+        project.set({"clean.steps": steps})
+        .stages("ingest", "clean", "split")
+        .table("data/test.parquet")
+        for steps in ([], [square])
+    )
+    assert "square" in after and before.index.equals(after.index)
