@@ -140,7 +140,7 @@ tune:
   # Whether a weighted ensemble of the models may win.
   ensemble: true
   # With false, a model without a grid is the average of its fold models, not a refit on all
-  # training rows. A split by time always refits.
+  # training rows. A split by time always refits, and so does an unpenalised model.
   refit: true
   # 1, 2 or 3: trades time for accuracy. Models marked with a higher effort sit out.
   effort: 2

@@ -114,7 +114,8 @@ def _table(rows: list[Compared], first: str, second: str) -> str:
     for row in rows:
         cells.append([row.metric.name, rounded(row.first), rounded(row.second)])
         if gap := row.difference:
-            mean, low, high = ("+" * int(value >= 0) + rounded(value, 2) for value in gap)
+            values = [0 if abs(value) < 1e-12 * abs(row.first) else value for value in gap]
+            mean, low, high = ("+" * int(value >= 0) + rounded(value, 2) for value in values)
             cells[-1] += [mean, f"{low} to {high}", _judge(row, first, second)]
     return aligned(cells)
 
@@ -129,6 +130,7 @@ def _verdict(rows: list[Compared], first: str, second: str) -> str:
     judged = _judge(row, first, second)
     plain = {"within noise": "no clear difference", "the same": "no difference"}.get(judged, judged)
     verdict = f"Verdict: {plain}, by {row.metric.label}."
-    if judged == "the same" and any(_judge(other, first, second) != judged for other in rows):
-        return f"{verdict} The decisions differ, so choose by the other metrics."
+    for name in () if row.difference.is_clear else (first, second):
+        won = [r.metric.label for r in rows if _judge(r, first, second) == f"{name} is better"]
+        verdict += f" By {', '.join(won)}, {name} is better." if won else ""
     return verdict

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tabstudy.columns.target import Target
 from tabstudy.features.preprocessor import Matrix, Preprocessor, Texts
-from tabstudy.features.recipes import Recipe
+from tabstudy.features.recipes import Recipe, is_unpenalised
 from tabstudy.objects.imports import build
 from tabstudy.scoring.metrics import Metric
 from tabstudy.splitting.folds import Fold
@@ -33,6 +33,11 @@ class Candidate:
 
     def build(self, seed: int) -> Any:
         return build(self.estimator, self.params, seed, f"tune.models.{self.model}")
+
+    @property
+    def is_for_inference(self) -> bool:
+        """An unpenalised model is wanted for its standard errors, whether or not it wins."""
+        return is_unpenalised(self.build(seed=0))
 
     def stopped_at(self, rounds: int) -> "Candidate":
         params = self.params | {"rounds": rounds} if rounds else self.params

@@ -63,7 +63,7 @@ class TuneParams(Section):
     refit: bool = option(
         True,
         "With false, a model without a grid is the average of its fold models, not a refit on all "
-        "training rows. A split by time always refits.",
+        "training rows. A split by time always refits, and so does an unpenalised model.",
     )
     effort: int = option(
         2, "1, 2 or 3: trades time for accuracy. Models marked with a higher effort sit out.", ge=1

@@ -58,7 +58,9 @@ def race(
 ) -> Searched:
     sizes = Counter(candidate.model for candidate in candidates)
     rivals = [found for found in candidates if found.model != BASELINE]
-    absent = _run_heats(rivals, fitter, folds, sizes, ensemble=params.ensemble)
+    exempt = {found for found in rivals if sizes[found.model] == 1 and found.is_for_inference}
+    beaten = _run_heats(rivals, fitter, folds, sizes, ensemble=params.ensemble)
+    absent = {found: status for found, status in beaten.items() if found not in exempt}
     running = [found for found in candidates if found not in absent]
     results: Fits = {candidate: {} for candidate in running}
     for start in folds[::FOLDS_PER_LAP]:
@@ -68,6 +70,7 @@ def race(
         racing = {found: results[found] for found in running if found.model != BASELINE}
         if done != folds and (trials := list_trials(racing, len(folds))):
             kept = _survivors(trials, fitter.problem, done, sizes, ensemble=params.ensemble)
+            kept |= exempt
             running = [found for found in running if found in kept or found.model == BASELINE]
             _free(results, racing.keys() - kept)
     return Searched(results, absent)

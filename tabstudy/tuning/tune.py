@@ -60,7 +60,7 @@ def tune(
     averaged = not params.refit and not by_time
     left_out = _left_out(by_model, problem, params)
     candidates = [
-        replace(candidate, kept=averaged and len(grid) == 1 and name != BASELINE)
+        replace(candidate, kept=averaged and len(grid) == 1 and _can_average(candidate))
         for name, grid in by_model.items()
         if name not in left_out
         for candidate in grid
@@ -108,6 +108,10 @@ def tune(
         },
         _notes(fitter, len(folds), params, left_out) + _failures(errors),
     )
+
+
+def _can_average(candidate: Candidate) -> bool:
+    return candidate.model != BASELINE and not candidate.is_for_inference
 
 
 def _left_out(

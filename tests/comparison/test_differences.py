@@ -113,7 +113,7 @@ def test_the_verdict_points_to_decisions_that_differ_under_an_equal_ranking():
         for name, recall in [("shy", 0.4), ("eager", 0.9)]
     )
     assert compare(shy, shy, on_test=False).endswith("no difference, by ROC AUC.")
-    assert compare(shy, eager, on_test=False).endswith("so choose by the other metrics.")
+    assert compare(shy, eager, on_test=False).endswith("ROC AUC. By recall, eager is better.")
 
 
 @pytest.mark.parametrize(("corrected", "told"), [(2.0, False), (2.5, True)])

@@ -44,6 +44,15 @@ def test_standard_errors_in_the_users_units(y, model, family):
         np.testing.assert_allclose(found["odds_ratio"], np.exp(expected.params), rtol=1e-4)
 
 
+def test_a_race_without_refits_still_gives_a_losing_model_its_standard_errors():
+    y = 100 * (TABLE["age"] // 10 % 2) + TABLE["spend"] / 10
+    models = {"m": LINEAR, "tree": {"estimator": "sklearn.tree.DecisionTreeRegressor"}}
+    found = tuned(X, y, models, search="race", refit=False, ensemble=False).tuned
+    assert found.winner.name == "tree"
+    errors = coefficients(found.models["m"], posed(X, y, models)[0])["std_error"]
+    np.testing.assert_allclose(errors, table_of(X, y, LINEAR)["std_error"])
+
+
 def test_a_penalised_model_and_a_redundant_term_get_no_standard_error():
     assert "std_error" not in table_of(X, CHURNED, LOGISTIC)
     found = table_of(X.assign(months=X["age"] * 12), TABLE["spend"], LINEAR)
