@@ -57,7 +57,10 @@ def find_identifier(name: str, column: pd.Series) -> Finding | None:
         return None
     if kind_of(column) == "category":
         if distinct >= 0.95:
-            return Finding(name, "identifier", True, "names each row, so it says nothing of others")
+            has_words = known.astype("str").str.contains(" ").mean() > 0.5
+            unless = ", unless ingest.texts lists it so that its words count" * int(has_words)
+            reason = f"names each row, so it says nothing of others{unless}"
+            return Finding(name, "identifier", True, reason)
         return None
     if not is_whole(known):
         return None

@@ -223,3 +223,10 @@ def test_columns_with_the_same_doubt_share_a_line():
     first, second = with_advice(doubts)
     assert first.startswith("'a' recurs. If ") and first.endswith("The same goes for 'b'.")
     assert second.startswith("'day' rises. If ") and "same" not in second
+
+
+@pytest.mark.parametrize(("name", "hinted"), [("Film {}", True), ("F-{}", False)])
+def test_names_of_several_words_come_with_the_way_to_use_them(name, hinted):
+    table = BASE[["spend"]].assign(title=pd.Categorical([*map(name.format, range(600))]))
+    (found,) = audit(table, Target("spend", "regression", []))
+    assert found.trouble == "identifier" and ("ingest.texts" in found.reason) == hinted
