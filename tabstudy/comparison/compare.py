@@ -130,7 +130,9 @@ def _verdict(rows: list[Compared], first: str, second: str) -> str:
     judged = _judge(row, first, second)
     plain = {"within noise": "no clear difference", "the same": "no difference"}.get(judged, judged)
     verdict = f"Verdict: {plain}, by {row.metric.label}."
-    for name in () if row.difference.is_clear else (first, second):
+    if row.difference.is_clear:
+        return verdict
+    for name in (first, second):
         won = [r.metric.label for r in rows if _judge(r, first, second) == f"{name} is better"]
         verdict += f" By {', '.join(won)}, {name} is better." if won else ""
     return verdict

@@ -39,11 +39,11 @@ def _binned(values: np.ndarray, bins: int, *, dates: bool) -> tuple[np.ndarray, 
         *(f"{low} to {high}" for low, high in pairwise(names)),
         f"over {names[-1]}",
     ]
-    places = np.searchsorted(edges, known)
-    for at in np.unique(places):
-        if not np.ptp(inside := known[places == at]):
+    codes = np.where(np.isnan(values), len(labels), np.searchsorted(edges, values))
+    for at in range(len(labels)):
+        if len(inside := values[codes == at]) and not np.ptp(inside):
             labels[at] = _name(inside[0], dates=dates)
-    return np.where(np.isnan(values), len(labels), np.searchsorted(edges, values)), labels
+    return codes, labels
 
 
 def _name(value: float, *, dates: bool) -> str:
